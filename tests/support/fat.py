@@ -1,0 +1,38 @@
+"""Bare FAT disk images, made and read with mtools."""
+import subprocess
+import tempfile
+from pathlib import Path
+
+
+def make_disk(image, files, spare_mib=4):
+    """Write `files`, a map from path on the disk to bytes, text or a Path, to a new image."""
+    with tempfile.TemporaryDirectory() as folder:
+        total = 0
+        for name, content in files.items():
+            if isinstance(content, Path):
+                content = content.read_bytes()
+            target = Path(folder, name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            total += target.write_bytes(content.encode() if isinstance(content, str) else content)
+        mib = (total >> 20) + 1 + spare_mib
+        Path(image).unlink(missing_ok=True)
+        subprocess.run(["mformat", "-C", "-i", image, "-t", str(mib), "-h", "64", "-s", "32", "::"],
+                       check=True)
+        subprocess.run(["mcopy", "-s", "-i", image, *Path(folder).iterdir(), "::/"], check=True)
+    return image
+
+
+def extract(image, name, destination):
+    """Copy the file or folder `name` out of the image, to the new path `destination`."""
+    destination = Path(destination)
+    with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
+        subprocess.run(["mcopy", "-s", "-n", "-i", image, f"::/{name}", folder], check=True)
+        next(Path(folder).iterdir()).rename(destination)
+    return destination
+
+
+def listing(image):
+    """Every path on the image; those of folders end in a slash."""
+    names = subprocess.run(["mdir", "-/", "-b", "-i", image, "::"], check=True, text=True,
+                           stdout=subprocess.PIPE).stdout
+    return sorted(name.removeprefix("::/") for name in names.splitlines())
