@@ -1,0 +1,83 @@
+/* cpuid.txt, as `cpuid -r -1` prints it. */
+#include "base/text.h"
+#include "capture/formats.h"
+
+#define COMMAND "cpuid -r -1"
+
+void hvp_write_cpuid_txt(const hvp_machine *machine, const hvp_sink *sink)
+{
+    const hvp_facts *facts = machine->facts;
+    for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
+        const hvp_cpuid_leaf *at = &facts->cpuid[i];
+        hvp_print(sink, "%s   0x%08x 0x00: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n",
+                  i ? "" : "CPU:\n", at->leaf, at->eax, at->ebx, at->ecx, at->edx);
+    }
+}
+
+static bool parse_word(hvp_bytes text, uint32_t *word)
+{
+    uint64_t value = 0;
+    bool valid = hvp_parse_hex(text, &value) && value <= UINT32_MAX;
+    *word = (uint32_t)value;
+    return valid;
+}
+
+/* All eight digits must be there: a register that was cut short would still be a number. */
+static bool take_register(hvp_bytes *line, const char *name, uint32_t *value)
+{
+    hvp_bytes token = hvp_take_token(line);
+    return hvp_is_id(hvp_cut(&token, '='), name) && token.size == 10 && parse_word(token, value);
+}
+
+static bool parse_line(hvp_bytes line, hvp_cpuid_leaf *leaf, uint32_t *subleaf)
+{
+    /* Old releases of cpuid print no subleaf. */
+    hvp_bytes numbers = hvp_cut(&line, ':');
+    line = hvp_trim(line);
+    *subleaf = 0;
+    return parse_word(hvp_take_token(&numbers), &leaf->leaf) &&
+           (!numbers.size || parse_word(hvp_trim(numbers), subleaf)) &&
+           take_register(&line, "eax", &leaf->eax) && take_register(&line, "ebx", &leaf->ebx) &&
+           take_register(&line, "ecx", &leaf->ecx) && take_register(&line, "edx", &leaf->edx);
+}
+
+static bool find_listed(void *context, hvp_cpuid_leaf *leaf)
+{
+    const hvp_replay *replay = context;
+    for (size_t i = 0; i < replay->leaf_count; i++) {
+        if (replay->leaves[i].leaf == leaf->leaf) {
+            *leaf = replay->leaves[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_cpu_heading(hvp_bytes line)
+{
+    return hvp_is_id(hvp_head(line, 3), "cpu") && line.data[line.size - 1] == ':';
+}
+
+bool hvp_read_cpuid_txt(hvp_replay *replay, hvp_bytes file)
+{
+    bool has_data = false;
+    replay->leaf_count = 0;
+    for (hvp_bytes rest = file, line; (line = hvp_next_line(replay, &rest)).size;) {
+        if (has_data && is_cpu_heading(line))
+            break; /* the first CPU speaks for all */
+        if (!hvp_is_id(hvp_head(line, 2), "0x"))
+            continue;
+        hvp_cpuid_leaf leaf;
+        uint32_t subleaf;
+        if (!parse_line(line, &leaf, &subleaf))
+            return hvp_refuse(replay, "expected a leaf and four registers; run `" COMMAND "`");
+        has_data = true;
+        if (subleaf)
+            continue;
+        if (replay->leaf_count == HVP_MAX_LISTED_LEAVES)
+            return hvp_refuse(replay, "too many leaves for one CPU (limit 1,024)");
+        replay->leaves[replay->leaf_count++] = leaf;
+    }
+    hvp_read_cpuid(&replay->facts, find_listed, replay);
+    return has_data || hvp_refuse_unless_blank(replay, file, COMMAND);
+}

@@ -1,0 +1,111 @@
+/* pci.txt, as `lspci -n -mm` prints it. Its forms with -nn, with -D or without -mm do too. */
+#include "base/text.h"
+#include "capture/formats.h"
+#include "parse/facts.h"
+
+#define COMMAND "lspci -n -mm"
+
+void hvp_write_pci_txt(const hvp_machine *machine, const hvp_sink *sink)
+{
+    const hvp_facts *facts = machine->facts;
+    bool has_domains = false;
+    for (size_t i = 0; i < facts->pci_count; i++)
+        has_domains = has_domains || facts->pci[i].segment;
+    for (size_t i = 0; i < facts->pci_count; i++) {
+        const hvp_pci_function *at = &facts->pci[i];
+        if (has_domains)
+            hvp_print(sink, "%04x:", at->segment);
+        hvp_print(sink, "%02x:%02x.%x \"%04x\" \"%04x\" \"%04x\"", at->bus, at->device,
+                  at->function, at->class_code, at->vendor_id, at->device_id);
+        if (at->revision)
+            hvp_print(sink, " -r%02x", at->revision);
+        hvp_print(sink, " -p%02x", at->interface);
+        if (at->subsystem_vendor_id || at->subsystem_id)
+            hvp_print(sink, " \"%04x\" \"%04x\"\n", at->subsystem_vendor_id, at->subsystem_id);
+        else
+            hvp_put(sink, " \"\" \"\"\n");
+    }
+}
+
+/* "8086", or with -nn "Intel Corporation [8086]". */
+static bool take_quoted_id(hvp_bytes *line, bool may_be_empty, uint16_t *id)
+{
+    if (!hvp_take_prefix(line, "\""))
+        return false;
+    size_t length = 0;
+    while (length < line->size && line->data[length] != '"')
+        length += line->data[length] == '\\' ? 2 : 1;
+    if (length >= line->size)
+        return false;
+    hvp_bytes field = hvp_head(*line, length);
+    *line = hvp_trim(hvp_skip(*line, length + 1));
+    if (hvp_matches(field, "*[%%%%]"))
+        field = hvp_slice(field, field.size - 5, 4);
+    *id = hvp_hex_at(field, 0, 4);
+    return hvp_matches(field, "%%%%") || (may_be_empty && !field.size);
+}
+
+static bool parse_quoted(hvp_bytes line, hvp_pci_function *function)
+{
+    if (!take_quoted_id(&line, false, &function->class_code) ||
+        !take_quoted_id(&line, false, &function->vendor_id) ||
+        !take_quoted_id(&line, false, &function->device_id))
+        return false;
+    while (hvp_starts_with(line, "-")) {
+        hvp_bytes flag = hvp_take_token(&line);
+        uint8_t *field = hvp_lower(hvp_u8(flag, 1)) == 'r' ? &function->revision : &function->interface;
+        *field = (uint8_t)hvp_hex_at(flag, 2, 2);
+    }
+    return !line.size || (take_quoted_id(&line, true, &function->subsystem_vendor_id) &&
+                          take_quoted_id(&line, true, &function->subsystem_id));
+}
+
+/* The offset of the last match for `pattern`, which has no '*'; the size if there is none. */
+static size_t find_last(hvp_bytes text, const char *pattern)
+{
+    size_t length = hvp_text(pattern).size, found = text.size;
+    for (size_t at = 0; hvp_has(text, at, length); at++)
+        if (hvp_matches(hvp_slice(text, at, length), pattern))
+            found = at;
+    return found;
+}
+
+/* "8086:1237", or with -nn "Intel Corporation 440FX [8086:1237]". */
+static bool parse_pair(hvp_bytes text, uint16_t *vendor, uint16_t *device)
+{
+    size_t at = hvp_matches(text, "%%%%:%%%%*") ? 0 : find_last(text, "[%%%%:%%%%]") + 1;
+    *vendor = hvp_hex_at(text, at, 4);
+    *device = hvp_hex_at(text, at + 5, 4);
+    return at < text.size;
+}
+
+/* "0600: 8086:1237 (rev 02)", or with -nn "Host bridge [0600]: ... [8086:1237] (rev 02)". */
+static bool parse_plain(hvp_bytes line, hvp_pci_function *function)
+{
+    hvp_bytes kind = hvp_cut(&line, ':');
+    function->class_code = hvp_hex_at(kind, kind.size == 4 ? 0 : find_last(kind, "[%%%%]") + 1, 4);
+    function->revision = (uint8_t)hvp_hex_at(line, find_last(line, "(rev %%)") + 5, 2);
+    return parse_pair(hvp_trim(line), &function->vendor_id, &function->device_id);
+}
+
+bool hvp_read_pci_txt(hvp_replay *replay, hvp_bytes file)
+{
+    size_t *count = &replay->facts.pci_count;
+    for (hvp_bytes rest = file, line; (line = hvp_next_line(replay, &rest)).size;) {
+        hvp_bytes first = hvp_take_token(&line);
+        hvp_pci_function function;
+        if (*count && hvp_equals(first, "Subsystem:")) { /* from -v or -k */
+            hvp_pci_function *last = &replay->functions[*count - 1];
+            parse_pair(line, &last->subsystem_vendor_id, &last->subsystem_id);
+        }
+        if (!hvp_parse_pci_slot(first, &function))
+            continue;
+        bool quoted = hvp_starts_with(line, "\"");
+        if (!(quoted ? parse_quoted(line, &function) : parse_plain(line, &function)))
+            return hvp_refuse(replay, "expected numeric ids, not names; run `" COMMAND "`");
+        if (*count == HVP_MAX_PCI_FUNCTIONS)
+            return hvp_refuse(replay, "there are too many PCI functions (limit 16,384)");
+        replay->functions[(*count)++] = function;
+    }
+    return *count || hvp_refuse_unless_blank(replay, file, COMMAND);
+}

@@ -1,0 +1,23 @@
+/* The votes for brands: counting them, merging related brands, and finding the winner. */
+#ifndef HVP_JUDGE_BALLOT_H
+#define HVP_JUDGE_BALLOT_H
+
+#include "signatures/brands.h"
+
+typedef struct hvp_ballot {
+    uint8_t ranks[HVP_BRAND_COUNT]; /* the best of each brand's votes */
+    uint16_t sums[HVP_BRAND_COUNT]; /* of the ranks of all its votes */
+} hvp_ballot;
+
+void hvp_cast_votes(hvp_ballot *ballot, const uint8_t ranks[HVP_BRAND_COUNT]);
+void hvp_merge_brands(hvp_ballot *ballot);
+
+/* 100 for each step of the best rank, and up to 99 for further votes: none can pass a rank. */
+unsigned hvp_brand_points(const hvp_ballot *ballot, hvp_brand_index brand);
+
+/* BRAND_UNKNOWN if no brand has a vote. */
+hvp_brand_index hvp_leading_brand(const hvp_ballot *ballot);
+
+void hvp_withdraw_brand(hvp_ballot *ballot, hvp_brand_index brand);
+
+#endif

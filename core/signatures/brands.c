@@ -1,0 +1,23 @@
+#include "signatures/brands.h"
+
+#include "base/text.h"
+
+#define BRAND_ROW(symbol, id, name, hypervisor, kind, systemd, cloud)                              \
+    {id, name, hypervisor, systemd, HVP_KIND_##kind, CLOUD_##cloud},
+#define CLOUD_ROW(symbol, id, name) {id, name},
+
+const hvp_brand_row hvp_brands[HVP_BRAND_COUNT] = {HVP_BRANDS(BRAND_ROW)};
+const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT] = {HVP_CLOUDS(CLOUD_ROW)};
+
+const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT] = {
+    [ISOLATION_SEV] = "sev", [ISOLATION_SEV_ES] = "sev-es", [ISOLATION_SEV_SNP] = "sev-snp",
+    [ISOLATION_TDX] = "tdx", [ISOLATION_VBS] = "vbs",       [ISOLATION_CCA] = "cca",
+};
+
+hvp_brand_index hvp_find_guest_brand(const char *id)
+{
+    for (size_t i = 0; i < HVP_BRAND_COUNT; i++)
+        if (hvp_brands[i].hypervisor && hvp_is_id(hvp_text(id), hvp_brands[i].id))
+            return (hvp_brand_index)i;
+    return BRAND_UNKNOWN;
+}

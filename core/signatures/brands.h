@@ -1,0 +1,162 @@
+/* Every brand and cloud that hvprobe can name. The ids are public: add, but never rename. */
+#ifndef HVP_SIGNATURES_BRANDS_H
+#define HVP_SIGNATURES_BRANDS_H
+
+#include "hvprobe.h"
+
+typedef enum hvp_kind {
+    HVP_KIND_NOT_A_GUEST,
+    HVP_KIND_HYPERVISOR,
+    HVP_KIND_EMULATOR,
+    HVP_KIND_EITHER, /* an emulator if its own CPUID signature shows, else not known */
+    HVP_KIND_HOSTED, /* a VMM or manager: a native CPUID signature overrides its `hypervisor` */
+} hvp_kind;
+
+/* Symbol, id, name, hypervisor, kind, systemd's id, cloud. The earlier row wins a tie. */
+// clang-format off
+#define HVP_BRANDS(X) \
+    X(UNKNOWN, "unknown", "Unknown", NULL, EITHER, "vm-other", NONE) \
+    X(NONE, "none", "None", NULL, NOT_A_GUEST, "none", NONE) \
+    X(HYPERV_ROOT, "hyperv-root", "Hyper-V root partition", NULL, NOT_A_GUEST, "none", NONE) \
+    X(XEN_DOM0, "xen-dom0", "Xen dom0", NULL, NOT_A_GUEST, "none", NONE) \
+    X(VIRTUALBOX, "virtualbox", "VirtualBox", "virtualbox", HYPERVISOR, "oracle", NONE) \
+    X(PARALLELS, "parallels", "Parallels", "parallels", HYPERVISOR, "parallels", NONE) \
+    X(XEN, "xen", "Xen", "xen", HYPERVISOR, "xen", NONE) \
+    X(VMWARE, "vmware", "VMware", "vmware", HYPERVISOR, "vmware", NONE) \
+    X(VMWARE_HARDENED, "vmware-hardened", "VMware (hardened)", "vmware", HYPERVISOR, "vmware", NONE) \
+    X(AZURE_HYPERV, "azure-hyperv", "Azure Hyper-V", "hyperv", HYPERVISOR, "microsoft", AZURE) \
+    X(HYPERV, "hyperv", "Hyper-V", "hyperv", HYPERVISOR, "microsoft", NONE) \
+    X(VPC, "vpc", "Virtual PC", "vpc", HYPERVISOR, "microsoft", NONE) \
+    X(BHYVE, "bhyve", "bhyve", "bhyve", HYPERVISOR, "bhyve", NONE) \
+    X(APPLE, "apple", "Apple Virtualization", "apple", HYPERVISOR, "apple", NONE) \
+    X(AWS_NITRO, "aws-nitro", "AWS Nitro", "kvm", HOSTED, "amazon", AWS) \
+    X(GCE, "gce", "Google Compute Engine", "kvm", HOSTED, "google", GCP) \
+    X(NUTANIX_AHV, "nutanix-ahv", "Nutanix AHV", "kvm", HOSTED, NULL, NONE) \
+    X(OVIRT, "ovirt", "oVirt", "kvm", HOSTED, NULL, NONE) \
+    X(RHEV, "rhev", "Red Hat Virtualization", "kvm", HOSTED, NULL, NONE) \
+    X(KUBEVIRT, "kubevirt", "KubeVirt", "kvm", HOSTED, NULL, NONE) \
+    X(LXD, "lxd", "LXD or Incus", "kvm", HOSTED, NULL, NONE) \
+    X(FIRECRACKER, "firecracker", "Firecracker", "kvm", HOSTED, NULL, NONE) \
+    X(CLOUD_HYPERVISOR, "cloud-hypervisor", "Cloud Hypervisor", "kvm", HOSTED, NULL, NONE) \
+    X(CROSVM, "crosvm", "crosvm", "kvm", HOSTED, NULL, NONE) \
+    X(LKVM, "lkvm", "kvmtool", "kvm", HOSTED, NULL, NONE) \
+    X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", "kvm", HYPERVISOR, "kvm", NONE) \
+    X(KVM, "kvm", "KVM", "kvm", HYPERVISOR, "kvm", NONE) \
+    X(QEMU, "qemu", "QEMU", "qemu", EITHER, "qemu", NONE) \
+    X(BOCHS, "bochs", "Bochs", "bochs", EMULATOR, "bochs", NONE) \
+    X(ACRN, "acrn", "ACRN", "acrn", HYPERVISOR, "acrn", NONE) \
+    X(QNX, "qnx", "QNX Hypervisor", "qnx", HYPERVISOR, "qnx", NONE) \
+    X(SRE, "sre", "Lockheed Martin SRE", "sre", HYPERVISOR, "sre", NONE) \
+    X(VMM, "vmm", "OpenBSD vmm", "vmm", HYPERVISOR, "vm-other", NONE) \
+    X(NVMM, "nvmm", "NetBSD NVMM", "nvmm", HYPERVISOR, "vm-other", NONE) \
+    X(HAXM, "haxm", "Intel HAXM", "haxm", HYPERVISOR, "vm-other", NONE) \
+    X(SPAR, "spar", "Unisys s-Par", "spar", HYPERVISOR, "vm-other", NONE) \
+    X(JAILHOUSE, "jailhouse", "Jailhouse", "jailhouse", HYPERVISOR, "vm-other", NONE) \
+    X(KGT, "kgt", "Intel KGT", "kgt", HYPERVISOR, "vm-other", NONE) \
+    X(BAREVISOR, "barevisor", "Barevisor", "barevisor", HYPERVISOR, "vm-other", NONE) \
+    X(MINIVISOR, "minivisor", "MiniVisor", "minivisor", HYPERVISOR, "vm-other", NONE) \
+    X(NOIRVISOR, "noirvisor", "NoirVisor", "noirvisor", HYPERVISOR, "vm-other", NONE) \
+    X(SIMPLEVISOR, "simplevisor", "SimpleVisor", "simplevisor", HYPERVISOR, "vm-other", NONE) \
+    X(HYPERPLATFORM, "hyperplatform", "HyperPlatform", "hyperplatform", HYPERVISOR, "vm-other", NONE) \
+    X(GENIEZONE, "geniezone", "GenieZone", "geniezone", HYPERVISOR, "vm-other", NONE) \
+    X(VIRTAGE, "virtage", "Hitachi Virtage", "virtage", HYPERVISOR, "vm-other", NONE) \
+    X(PLEX86, "plex86", "Plex86", "plex86", HYPERVISOR, "vm-other", NONE) \
+    X(NEKO, "neko", "Neko Project II", "neko", EMULATOR, "vm-other", NONE) \
+    X(FX32, "fx32", "Compaq FX!32", "fx32", EMULATOR, "vm-other", NONE) \
+    X(REALPC, "realpc", "Insignia RealPC", "realpc", EMULATOR, "vm-other", NONE)
+
+/* Symbol, id, name. */
+#define HVP_CLOUDS(X) \
+    X(NONE, NULL, NULL) \
+    X(AWS, "aws", "Amazon Web Services") \
+    X(AZURE, "azure", "Microsoft Azure") \
+    X(GCP, "gcp", "Google Cloud") \
+    X(ORACLE, "oracle", "Oracle Cloud") \
+    X(ALIBABA, "alibaba", "Alibaba Cloud") \
+    X(OPENSTACK, "openstack", "OpenStack") \
+    X(DIGITALOCEAN, "digitalocean", "DigitalOcean") \
+    X(HETZNER, "hetzner", "Hetzner") \
+    X(VULTR, "vultr", "Vultr") \
+    X(LINODE, "linode", "Akamai Linode") \
+    X(SCALEWAY, "scaleway", "Scaleway") \
+    X(UPCLOUD, "upcloud", "UpCloud") \
+    X(OVH, "ovh", "OVHcloud") \
+    X(IONOS, "ionos", "IONOS") \
+    X(NETCUP, "netcup", "netcup") \
+    X(OXIDE, "oxide", "Oxide") \
+    X(YANDEX, "yandex", "Yandex Cloud") \
+    X(HUAWEI, "huawei", "Huawei Cloud") \
+    X(OPENTELEKOM, "opentelekom", "Open Telekom Cloud") \
+    X(SAP, "sap", "SAP Converged Cloud") \
+    X(SAMSUNG, "samsung", "Samsung Cloud Platform") \
+    X(NWCS, "nwcs", "NWCS") \
+    X(E24CLOUD, "e24cloud", "e24cloud") \
+    X(TILAA, "tilaa", "Tilaa") \
+    X(OUTSCALE, "outscale", "3DS Outscale") \
+    X(CLOUDSTACK, "cloudstack", "CloudStack") \
+    X(CLOUDCIX, "cloudcix", "CloudCIX") \
+    X(EXOSCALE, "exoscale", "Exoscale") \
+    X(CLOUDSIGMA, "cloudsigma", "CloudSigma") \
+    X(SMARTDC, "smartdc", "Triton SmartDataCenter") \
+    X(BRIGHTBOX, "brightbox", "Brightbox") \
+    X(ZSTACK, "zstack", "ZStack")
+
+#define HVP_BRAND_SYMBOL(symbol, ...) BRAND_##symbol,
+#define HVP_CLOUD_SYMBOL(symbol, ...) CLOUD_##symbol,
+typedef enum hvp_brand_index { HVP_BRANDS(HVP_BRAND_SYMBOL) HVP_BRAND_COUNT } hvp_brand_index;
+typedef enum hvp_cloud_index { HVP_CLOUDS(HVP_CLOUD_SYMBOL) HVP_CLOUD_COUNT } hvp_cloud_index;
+// clang-format on
+
+typedef enum hvp_isolation {
+    ISOLATION_NONE,
+    ISOLATION_SEV,
+    ISOLATION_SEV_ES,
+    ISOLATION_SEV_SNP,
+    ISOLATION_TDX,
+    ISOLATION_VBS,
+    ISOLATION_CCA,
+    HVP_ISOLATION_COUNT
+} hvp_isolation;
+
+/* How far a sign can be trusted to name the innermost hypervisor. A higher rank always wins. */
+typedef enum hvp_rank {
+    RANK_NONE,
+    RANK_HINT,     /* anyone can choose it: a hostname, a MAC, the IDT base */
+    RANK_BORROWED, /* an interface or device that other hypervisors offer too */
+    RANK_PLATFORM, /* QEMU's machine, which also serves KVM and Xen */
+    RANK_NATIVE,   /* a hypervisor's own CPUID signature or SMCCC id */
+    RANK_PRODUCT,  /* a product's own firmware or devices */
+} hvp_rank;
+
+typedef struct hvp_vote {
+    uint8_t brand, rank;
+} hvp_vote;
+
+/* For table rows. NO_BRAND is a sign of a VM that does not say which. */
+// clang-format off
+#define HINT(brand)     {BRAND_##brand, RANK_HINT}
+#define BORROWED(brand) {BRAND_##brand, RANK_BORROWED}
+#define PLATFORM(brand) {BRAND_##brand, RANK_PLATFORM}
+#define NATIVE(brand)   {BRAND_##brand, RANK_NATIVE}
+#define PRODUCT(brand)  {BRAND_##brand, RANK_PRODUCT}
+#define NO_BRAND        {BRAND_UNKNOWN, RANK_NONE}
+// clang-format on
+
+typedef struct hvp_brand_row {
+    const char *id, *name, *hypervisor, *systemd;
+    hvp_kind kind;
+    hvp_cloud_index cloud;
+} hvp_brand_row;
+
+typedef struct hvp_cloud_row {
+    const char *id, *name;
+} hvp_cloud_row;
+
+extern const hvp_brand_row hvp_brands[HVP_BRAND_COUNT];
+extern const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT];
+extern const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT];
+
+/* BRAND_UNKNOWN unless `id` is that of a guest's brand. */
+hvp_brand_index hvp_find_guest_brand(const char *id);
+
+#endif

@@ -1,0 +1,138 @@
+#include "base/text.h"
+#include "techniques/techniques.h"
+
+enum {
+    BIOS_EXTENSION_2 = 0x13,
+    VIRTUAL_MACHINE = 1 << 4,
+    CHASSIS_LOCK = 1 << 7,
+    CHASSIS_OTHER = 1,
+};
+
+static bool matches(const hvp_smbios *smbios, hvp_field_match match)
+{
+    return !match.pattern || hvp_matches(smbios->fields[match.field], match.pattern);
+}
+
+static void report_field(hvp_probe *probe, hvp_vote vote, hvp_smbios_field field)
+{
+    const hvp_smbios_location *location = &hvp_smbios_locations[field];
+    hvp_found(probe, vote, "type %u %s = \"%.*s\"", location->type, location->name,
+              HVP_SPAN(probe->machine->smbios.fields[field]));
+}
+
+static bool has_vm_bit(const hvp_smbios *smbios)
+{
+    return hvp_u8(smbios->formatted[HVP_SMBIOS_BIOS], BIOS_EXTENSION_2) & VIRTUAL_MACHINE;
+}
+
+static const hvp_smbios_cloud *find_cloud(const hvp_smbios *smbios, const hvp_smbios_cloud *rows)
+{
+    for (; rows->match.pattern; rows++)
+        if (matches(smbios, rows->match) && matches(smbios, rows->also))
+            return rows;
+    return NULL;
+}
+
+static bool holds(const hvp_machine *machine, hvp_proviso proviso)
+{
+    const hvp_smbios *smbios = &machine->smbios;
+    switch (proviso) {
+    case PROVIDED_VM_BIT:
+        return has_vm_bit(smbios) && !find_cloud(smbios, hvp_smbios_metal);
+    case PROVIDED_NOT_METAL:
+        return !find_cloud(smbios, hvp_smbios_metal);
+    case PROVIDED_NO_HYPERVISOR_BIT:
+        return machine->cpu.features && !machine->cpu.hypervisor_bit && !machine->cpu.range_count;
+    default:
+        return true;
+    }
+}
+
+static bool examine_structure(hvp_probe *probe, uint8_t type)
+{
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    for (const hvp_smbios_sign *sign = hvp_smbios_signs; sign->match.pattern; sign++)
+        if (hvp_smbios_locations[sign->match.field].type == type && matches(smbios, sign->match) &&
+            matches(smbios, sign->also) && holds(probe->machine, sign->proviso))
+            report_field(probe, sign->vote, sign->match.field);
+    return smbios->formatted[type].size > 0;
+}
+
+bool hvp_examine_bios(hvp_probe *probe)
+{
+    return examine_structure(probe, HVP_SMBIOS_BIOS);
+}
+
+bool hvp_examine_system(hvp_probe *probe)
+{
+    return examine_structure(probe, HVP_SMBIOS_SYSTEM);
+}
+
+bool hvp_examine_board(hvp_probe *probe)
+{
+    return examine_structure(probe, HVP_SMBIOS_BOARD);
+}
+
+bool hvp_examine_chassis(hvp_probe *probe)
+{
+    return examine_structure(probe, HVP_SMBIOS_CHASSIS);
+}
+
+bool hvp_examine_oem_strings(hvp_probe *probe)
+{
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    for (size_t i = 0; i < smbios->oem_count; i++) {
+        for (hvp_bytes rest = smbios->oem_strings[i]; rest.size;) {
+            const hvp_text_sign *sign = hvp_find_sign(hvp_oem_strings, hvp_trim(hvp_cut(&rest, 0)));
+            if (sign)
+                hvp_found(probe, sign->vote, "type 11 has \"%s\"", sign->pattern);
+        }
+    }
+    return smbios->oem_count > 0;
+}
+
+bool hvp_examine_azure_asset_tag(hvp_probe *probe)
+{
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    /* Not its own firmware: a guest's operator can copy the tag. */
+    if (hvp_equals(smbios->fields[HVP_CHASSIS_ASSET_TAG], HVP_AZURE_ASSET_TAG))
+        hvp_found(probe, HVP_VOTE(BORROWED(AZURE_HYPERV)), "type 3 tag = \"%s\"",
+                  HVP_AZURE_ASSET_TAG);
+    return smbios->formatted[HVP_SMBIOS_CHASSIS].size > 0;
+}
+
+bool hvp_examine_vm_bit(hvp_probe *probe)
+{
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    if (has_vm_bit(smbios))
+        hvp_found(probe, HVP_VOTE(NO_BRAND), "type 0 byte 0x13 bit 4 = 1");
+    return smbios->formatted[HVP_SMBIOS_BIOS].size > BIOS_EXTENSION_2;
+}
+
+bool hvp_examine_chassis_type(hvp_probe *probe)
+{
+    hvp_bytes chassis = probe->machine->smbios.formatted[HVP_SMBIOS_CHASSIS];
+    if ((hvp_u8(chassis, HVP_SMBIOS_CHASSIS_TYPE_OFFSET) & ~CHASSIS_LOCK) == CHASSIS_OTHER)
+        hvp_found(probe, HVP_VOTE(NO_BRAND), "type 3 chassis type = 1 (Other)");
+    return chassis.size > HVP_SMBIOS_CHASSIS_TYPE_OFFSET;
+}
+
+static bool examine_clouds(hvp_probe *probe, const hvp_smbios_cloud *rows)
+{
+    const hvp_smbios_cloud *row = find_cloud(&probe->machine->smbios, rows);
+    if (row) {
+        probe->cloud = row->cloud;
+        report_field(probe, HVP_VOTE(NO_BRAND), row->match.field);
+    }
+    return probe->machine->smbios.present;
+}
+
+bool hvp_examine_smbios_cloud(hvp_probe *probe)
+{
+    return examine_clouds(probe, hvp_smbios_clouds);
+}
+
+bool hvp_examine_bare_metal(hvp_probe *probe)
+{
+    return examine_clouds(probe, hvp_smbios_metal);
+}

@@ -1,0 +1,35 @@
+#include "tool.h"
+
+static void write_stream(void *context, const char *text, size_t length)
+{
+    /* A failure stays on the stream, for whoever closes it. */
+    (void)fwrite_unlocked(text, 1, length, context);
+}
+
+static void style_stream(void *context, hvp_style style)
+{
+    static const char *const codes[] = {
+        [HVP_STYLE_PLAIN] = "\033[0m",       [HVP_STYLE_STRONG] = "\033[1m",
+        [HVP_STYLE_PHYSICAL] = "\033[1;32m", [HVP_STYLE_VIRTUAL] = "\033[1;36m",
+        [HVP_STYLE_WARNING] = "\033[1;33m",
+    };
+    (void)fputs(codes[style], context);
+}
+
+hvp_sink stream_sink(FILE *stream, bool colour)
+{
+    return (hvp_sink){write_stream, colour ? style_stream : NULL, stream};
+}
+
+hvp_exit complain(const char *format, ...)
+{
+    hvp_sink errors = stream_sink(stderr, false);
+    (void)fflush(stdout);
+    hvp_put(&errors, "hvprobe: ");
+    va_list arguments;
+    va_start(arguments, format);
+    hvp_vprint(&errors, format, arguments);
+    va_end(arguments);
+    hvp_put(&errors, "\n");
+    return HVP_EXIT_ERROR;
+}
