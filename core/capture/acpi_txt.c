@@ -108,7 +108,8 @@ static bool read_row(reader *state, hvp_bytes *text, size_t offset)
     size_t count = take_pairs(text, replay->table_bytes + state->used);
     /* Some releases print only the low 16 bits of the offset. */
     if (offset != table->bytes.size && offset != (table->bytes.size & 0xFFFF))
-        return hvp_refuse(replay, "expected offset %04zX, so a line is lost or out of place; run `%s`",
+        return hvp_refuse(replay,
+                          "expected offset %04zX, so a line is lost or out of place; run `%s`",
                           table->bytes.size, COMMAND);
     bool ends_cleanly = !text->size || (hvp_is_space(text->data[0]) &&
                                         (count == ROW_BYTES || text->data[0] != ' ' ||

@@ -53,7 +53,8 @@ static bool parse_quoted(hvp_bytes line, hvp_pci_function *function)
         return false;
     while (hvp_starts_with(line, "-")) {
         hvp_bytes flag = hvp_take_token(&line);
-        uint8_t *field = hvp_lower(hvp_u8(flag, 1)) == 'r' ? &function->revision : &function->interface;
+        uint8_t *field =
+            hvp_lower(hvp_u8(flag, 1)) == 'r' ? &function->revision : &function->interface;
         *field = (uint8_t)hvp_hex_at(flag, 2, 2);
     }
     return !line.size || (take_quoted_id(&line, true, &function->subsystem_vendor_id) &&

@@ -43,7 +43,7 @@ static void transfer(hvp_ballot *ballot, hvp_brand_index from, hvp_brand_index t
 {
     if (from == to)
         return;
-    add(ballot, to, ballot->ranks[from], ballot->sums[from]);
+    add(ballot, (size_t)to, ballot->ranks[from], ballot->sums[from]);
     hvp_withdraw_brand(ballot, from);
 }
 

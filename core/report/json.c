@@ -104,8 +104,8 @@ static void write_warnings(const hvp_result *result, const hvp_sink *sink)
 typedef enum member_kind {
     CONSTANT, /* the number in `offset` */
     FIXED,    /* the string in `text` */
-    POINTER, /* to a string, or NULL */
-    ARRAY,   /* of char */
+    POINTER,  /* to a string, or NULL */
+    ARRAY,    /* of char */
     NUMBER,
     VERDICT,
     NESTED,
@@ -119,7 +119,10 @@ typedef struct member {
     void (*write)(const hvp_result *result, const hvp_sink *sink);
 } member;
 
-#define FIELD(name, how) {#name, how, .offset = offsetof(hvp_result, name)}
+#define FIELD(name, how)                                                                           \
+    {                                                                                              \
+#name, how, .offset = offsetof(hvp_result, name)                                           \
+    }
 
 static const member members[] = {
     {"schema", CONSTANT, .offset = HVP_SCHEMA},

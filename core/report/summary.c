@@ -9,8 +9,9 @@ const char *const hvp_variable_names[HVP_VARIABLE_COUNT] = {"HvprobeVerdict", "H
 
 static void write_result(const hvp_result *result, const hvp_buffer *buffer, const hvp_sink *sink)
 {
-    hvp_print(sink, "{\"schema\":%u,\"verdict\":\"%s\",\"brand\":\"%s\",\"hypervisor\":",
-              HVP_SCHEMA, hvp_verdict_name(result->verdict), result->brand);
+    hvp_print(sink,
+              "{\"schema\":%u,\"verdict\":\"%s\",\"brand\":\"%s\",\"hypervisor\":", HVP_SCHEMA,
+              hvp_verdict_name(result->verdict), result->brand);
     hvp_write_json_string(sink, result->hypervisor);
     hvp_put(sink, ",\"cloud\":");
     hvp_write_json_string(sink, result->cloud);
@@ -21,7 +22,8 @@ static void write_result(const hvp_result *result, const hvp_buffer *buffer, con
         hvp_buffer measure;
         hvp_sink measurer = hvp_buffer_sink(&measure, NULL, 0);
         hvp_write_json_string(&measurer, finding->id);
-        size_t length = buffer->length + hvp_text(separator).size + measure.length + sizeof "]}" - 1;
+        size_t length =
+            buffer->length + hvp_text(separator).size + measure.length + sizeof "]}" - 1;
         if (finding->status != HVP_DETECTED || length > HVP_VARIABLE_SIZE)
             continue;
         hvp_put(sink, separator);
@@ -47,9 +49,9 @@ void hvp_format_variable(const hvp_result *result, size_t index, char value[HVP_
 static bool is_placeholder(const char *string)
 {
     static const char *const placeholders[] = {
-        "",     "Default string", "To be filled by O.E.M.", "Not Specified",    "None",
-        "N/A",  "0123456789",     "System Serial Number",   "Not Applicable",   "Unknown",
-        "0",    "System Product Name",
+        "",    "Default string",      "To be filled by O.E.M.", "Not Specified",  "None",
+        "N/A", "0123456789",          "System Serial Number",   "Not Applicable", "Unknown",
+        "0",   "System Product Name",
     };
     for (size_t i = 0; i < HVP_COUNT(placeholders); i++)
         if (hvp_is_id(hvp_text(string), placeholders[i]))

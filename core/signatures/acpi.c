@@ -43,18 +43,13 @@ const hvp_text_sign hvp_fadt_hypervisors[] = {
 };
 
 const hvp_text_sign hvp_aml_ids[] = {
-    {"QEMU0002", PLATFORM(QEMU)}, /* fw_cfg */
-    {"QEMUVGID", PLATFORM(QEMU)},
-    {"QEMU0001", NO_BRAND}, /* pvpanic, which other VMMs copy */
-    {"LNRO0005", NO_BRAND}, /* virtio-mmio */
-    {"VM_Gen_Counter", NO_BRAND},
-    {"VM_GEN_COUNTER", NO_BRAND},
-    {"VMGENCTR", NO_BRAND},
-    {"VMBus", BORROWED(HYPERV)}, /* QEMU can offer it */
-    {"VMBUS", BORROWED(HYPERV)},
-    {"MSFT1000", BORROWED(HYPERV)},
-    {"VMW000#", PRODUCT(VMWARE)},
-    {0},
+    {"QEMU0002", PLATFORM(QEMU)},                         /* fw_cfg */
+    {"QEMUVGID", PLATFORM(QEMU)}, {"QEMU0001", NO_BRAND}, /* pvpanic, which other VMMs copy */
+    {"LNRO0005", NO_BRAND},                               /* virtio-mmio */
+    {"VM_Gen_Counter", NO_BRAND}, {"VM_GEN_COUNTER", NO_BRAND},
+    {"VMGENCTR", NO_BRAND},       {"VMBus", BORROWED(HYPERV)}, /* QEMU can offer it */
+    {"VMBUS", BORROWED(HYPERV)},  {"MSFT1000", BORROWED(HYPERV)},
+    {"VMW000#", PRODUCT(VMWARE)}, {0},
 };
 
 const hvp_text_sign hvp_tree_hypervisors[] = {
@@ -67,8 +62,6 @@ const hvp_text_sign hvp_tree_hypervisors[] = {
 /* The root's compatible strings, and its model. */
 const hvp_text_sign hvp_tree_machines[] = {
     {"linux,dummy-virt", NO_BRAND}, /* QEMU, Firecracker, crosvm, kvmtool and more */
-    {"qemu,*", PLATFORM(QEMU)},
-    {"xen,xenvm*", PRODUCT(XEN)},
-    {"Parallels*", PRODUCT(PARALLELS)},
-    {0},
+    {"qemu,*", PLATFORM(QEMU)},         {"xen,xenvm*", PRODUCT(XEN)},
+    {"Parallels*", PRODUCT(PARALLELS)}, {0},
 };

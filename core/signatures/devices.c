@@ -60,14 +60,11 @@ const hvp_pci_sign hvp_pci_clouds[] = {
 };
 
 const hvp_text_sign hvp_mac_prefixes[] = {
-    {"52:54:00*", HINT(QEMU)},        {"bc:24:11*", HINT(QEMU)},
-    {"00:1a:4a*", HINT(OVIRT)},       {"00:05:69*", HINT(VMWARE)},
-    {"00:0c:29*", HINT(VMWARE)},      {"00:1c:14*", HINT(VMWARE)},
-    {"00:50:56*", HINT(VMWARE)},      {"08:00:27*", HINT(VIRTUALBOX)},
-    {"00:15:5d*", HINT(HYPERV)},      {"00:03:ff*", HINT(VPC)},
-    {"00:16:3e*", HINT(XEN)},         {"00:1c:42*", HINT(PARALLELS)},
-    {"58:9c:fc*", HINT(BHYVE)},       {"50:6b:8d*", HINT(NUTANIX_AHV)},
-    {0},
+    {"52:54:00*", HINT(QEMU)},   {"bc:24:11*", HINT(QEMU)},        {"00:1a:4a*", HINT(OVIRT)},
+    {"00:05:69*", HINT(VMWARE)}, {"00:0c:29*", HINT(VMWARE)},      {"00:1c:14*", HINT(VMWARE)},
+    {"00:50:56*", HINT(VMWARE)}, {"08:00:27*", HINT(VIRTUALBOX)},  {"00:15:5d*", HINT(HYPERV)},
+    {"00:03:ff*", HINT(VPC)},    {"00:16:3e*", HINT(XEN)},         {"00:1c:42*", HINT(PARALLELS)},
+    {"58:9c:fc*", HINT(BHYVE)},  {"50:6b:8d*", HINT(NUTANIX_AHV)}, {0},
 };
 
 const hvp_text_sign hvp_disk_serials[] = {
@@ -80,14 +77,10 @@ const hvp_text_sign hvp_disk_serials[] = {
 
 /* Weak: a BMC's virtual media and an iSCSI target may borrow such names. */
 const hvp_text_sign hvp_disk_models[] = {
-    {"QEMU *", HINT(QEMU)},
-    {"VBOX *", HINT(VIRTUALBOX)},
-    {"VMware *", HINT(VMWARE)},
-    {"BOCHS *", HINT(BOCHS)},
-    {"Generic 1234", HINT(BOCHS)},
-    {"Msft Virtual *", HINT(HYPERV)},
-    {"Virtual HD", HINT(HYPERV)},
-    {0},
+    {"QEMU *", HINT(QEMU)},        {"VBOX *", HINT(VIRTUALBOX)},
+    {"VMware *", HINT(VMWARE)},    {"BOCHS *", HINT(BOCHS)},
+    {"Generic 1234", HINT(BOCHS)}, {"Msft Virtual *", HINT(HYPERV)},
+    {"Virtual HD", HINT(HYPERV)},  {0},
 };
 
 const hvp_text_sign hvp_firmware_vendors[] = {

@@ -7,7 +7,9 @@ enum {
 };
 
 #define ROW(id, title, examine, source, points, role)                                              \
-    {id, title, hvp_examine_##examine, HVP_SOURCE_##source, points, ROLE_##role}
+    {                                                                                              \
+        id, title, hvp_examine_##examine, HVP_SOURCE_##source, points, ROLE_##role                 \
+    }
 
 /* docs/accuracy.md has the counts behind the points. ROLE_HOST rows must come first. */
 // clang-format off

@@ -62,8 +62,15 @@ static void add_child(hvp_collection *from, int folder, const char *name, void *
 static void write_header(builder *tree, size_t strings, size_t size)
 {
     size_t structure = HVP_FDT_HEADER_SIZE + RESERVATIONS_SIZE;
-    const size_t words[] = {HVP_FDT_MAGIC,  size, structure, strings, HVP_FDT_HEADER_SIZE,
-                            HVP_FDT_VERSION, HVP_FDT_VERSION - 1, 0, sizeof property_names,
+    const size_t words[] = {HVP_FDT_MAGIC,
+                            size,
+                            structure,
+                            strings,
+                            HVP_FDT_HEADER_SIZE,
+                            HVP_FDT_VERSION,
+                            HVP_FDT_VERSION - 1,
+                            0,
+                            sizeof property_names,
                             strings - structure};
     tree->buffer.length = 0;
     for (size_t i = 0; i < HVP_COUNT(words); i++)

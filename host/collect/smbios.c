@@ -46,7 +46,8 @@ static void rebuild_structure(hvp_collection *from, uint8_t type, const hvp_sink
     if (!count)
         return;
     uint32_t chassis_type;
-    if (type == HVP_SMBIOS_CHASSIS && hvp_parse_decimal(read_id(from, "chassis_type"), &chassis_type))
+    if (type == HVP_SMBIOS_CHASSIS &&
+        hvp_parse_decimal(read_id(from, "chassis_type"), &chassis_type))
         formatted[HVP_SMBIOS_CHASSIS_TYPE_OFFSET] = (uint8_t)chassis_type;
     hvp_write(sink, hvp_view(formatted, lengths[type]));
     for (size_t i = 0; i < count; i++) {

@@ -25,7 +25,8 @@ static bool read_config(void *context, const char *path, hvp_bytes *file,
                         char error[HVP_LONG_TEXT_SIZE])
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    int code = descriptor < 0 ? errno : hvp_read_all(context, descriptor, HVP_MAX_OPTION_BYTES, file);
+    int code =
+        descriptor < 0 ? errno : hvp_read_all(context, descriptor, HVP_MAX_OPTION_BYTES, file);
     if (descriptor >= 0)
         close(descriptor);
     hvp_format(error, HVP_LONG_TEXT_SIZE, "%s",

@@ -1,0 +1,86 @@
+#include "memory_map.h"
+
+#include "../arch/arch.h"
+
+enum {
+    PAGE_SHIFT = 12,
+    ATTEMPTS = 4,
+    SPARE_DESCRIPTORS = 8, /* allocating the buffer can split a range */
+};
+
+bool hvp_open_memory_map(hvp_memory_map *map)
+{
+    *map = (hvp_memory_map){0};
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        UINTN key;
+        UINT32 version;
+        EFI_STATUS status = hvp_boot->GetMemoryMap(&map->size, (void *)map->descriptors, &key,
+                                                   &map->stride, &version);
+        if (!EFI_ERROR(status) && map->descriptors && map->stride >= sizeof(EFI_MEMORY_DESCRIPTOR))
+            return true;
+        if (status != EFI_BUFFER_TOO_SMALL)
+            break;
+        hvp_free(map->descriptors);
+        map->size += SPARE_DESCRIPTORS * sizeof(EFI_MEMORY_DESCRIPTOR);
+        map->descriptors = hvp_allocate(map->size);
+        if (!map->descriptors)
+            break;
+    }
+    hvp_close_memory_map(map);
+    return false;
+}
+
+void hvp_close_memory_map(hvp_memory_map *map)
+{
+    hvp_free(map->descriptors);
+    *map = (hvp_memory_map){0};
+}
+
+/* Free memory is left out: no table belongs there, and hardened firmware unmaps it. */
+static bool holds_data(const EFI_MEMORY_DESCRIPTOR *range)
+{
+    switch (range->Type) {
+    case EfiLoaderCode:
+    case EfiLoaderData:
+    case EfiBootServicesCode:
+    case EfiBootServicesData:
+    case EfiRuntimeServicesCode:
+    case EfiRuntimeServicesData:
+    case EfiACPIReclaimMemory:
+    case EfiACPIMemoryNVS:
+        return true;
+    case EfiReservedMemoryType: /* may be RAM, or a device's registers */
+        return range->Attribute & EFI_MEMORY_WB;
+    default:
+        return false;
+    }
+}
+
+/* How many bytes from `address` on lie in one readable range. */
+static uint64_t readable_from(const hvp_memory_map *map, uint64_t address)
+{
+    for (size_t at = 0; map->stride && at + map->stride <= map->size; at += map->stride) {
+        const EFI_MEMORY_DESCRIPTOR *range = (const void *)(map->descriptors + at);
+        uint64_t offset = address - range->PhysicalStart, size = range->NumberOfPages << PAGE_SHIFT;
+        if (address >= range->PhysicalStart && offset < size && holds_data(range))
+            return size - offset;
+    }
+    return hvp_legacy_rom_from(address);
+}
+
+hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size)
+{
+    /* Firmware may unmap page 0 to catch null pointers, and still list it. */
+    bool good = address >> PAGE_SHIFT && address <= UINTPTR_MAX && size <= UINTPTR_MAX - address;
+    for (uint64_t done = 0, step = 0; good && done < size; done += step) {
+        step = readable_from(map, address + done);
+        good = step > 0;
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): boot services map memory one to one
+    return good ? hvp_view((const void *)(uintptr_t)address, size) : hvp_view(NULL, 0);
+}
+
+bool hvp_is_readable(const hvp_memory_map *map, const void *pointer, size_t size)
+{
+    return hvp_read_mapped((void *)map, (uintptr_t)pointer, size).size > 0;
+}

@@ -1,0 +1,21 @@
+/* Checking a pointer from firmware before following it: one bad read stops the machine. */
+#ifndef HVP_EFI_MEMORY_MAP_H
+#define HVP_EFI_MEMORY_MAP_H
+
+#include "uefi.h"
+
+typedef struct hvp_memory_map {
+    uint8_t *descriptors;
+    UINTN size, stride;
+} hvp_memory_map;
+
+/* If this fails, the map is empty and nothing is readable. */
+bool hvp_open_memory_map(hvp_memory_map *map);
+void hvp_close_memory_map(hvp_memory_map *map);
+
+/* The `read` of an hvp_memory whose context is the map. */
+hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size);
+
+bool hvp_is_readable(const hvp_memory_map *map, const void *pointer, size_t size);
+
+#endif

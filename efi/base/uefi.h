@@ -1,0 +1,50 @@
+/* gnu-efi's declarations, and the few services that every part of the .efi uses. */
+#ifndef HVP_EFI_UEFI_H
+#define HVP_EFI_UEFI_H
+
+#include <stdint.h>
+
+#include <efi.h>
+/* For a Windows target, gnu-efi defines this away, and every attribute would vanish. */
+#undef __attribute__
+
+#include "base/print.h"
+#include "base/text.h"
+
+/* By its parts, since gnu-efi releases name and spell their GUIDs differently. */
+#define HVP_GUID(name, a, b, c, ...) static const EFI_GUID name = {a, b, c, {__VA_ARGS__}}
+
+extern EFI_SYSTEM_TABLE *hvp_system;
+extern EFI_BOOT_SERVICES *hvp_boot;
+extern const EFI_GUID hvp_variable_guid, hvp_pci_io_guid, hvp_network_guid, hvp_pxe_guid;
+
+void hvp_use_firmware(EFI_SYSTEM_TABLE *system);
+
+/* Not zeroed; NULL if memory ran out. */
+void *hvp_allocate(size_t size);
+void hvp_free(void *memory);
+
+/* NULL if the handle has no such protocol. Nothing is opened, so no driver is disturbed. */
+void *hvp_protocol(EFI_HANDLE handle, const EFI_GUID *guid);
+
+typedef struct hvp_handles {
+    EFI_HANDLE *at; /* for hvp_free */
+    UINTN count;
+    bool failed; /* for another reason than that there are none */
+} hvp_handles;
+
+hvp_handles hvp_handles_with(const EFI_GUID *guid);
+
+/* `attributes` may be NULL. `size` is the room in `value`, and becomes the variable's size. */
+EFI_STATUS hvp_get_variable(const char *name, const EFI_GUID *guid, UINT32 *attributes, UINTN *size,
+                            void *value);
+EFI_STATUS hvp_set_variable(const char *name, const EFI_GUID *guid, UINT32 attributes,
+                            hvp_bytes value);
+
+/* From UTF-8 to terminated UTF-16. Returns the length in units, or SIZE_MAX if it does not fit. */
+size_t hvp_widen(hvp_bytes text, CHAR16 *wide, size_t capacity);
+
+/* From UTF-16 up to its NUL or `capacity` units, to a C string that is cut short if need be. */
+void hvp_narrow(const void *wide, size_t capacity, char *text, size_t size);
+
+#endif

@@ -1,0 +1,95 @@
+/* PCI functions, network cards and disks, as far as the firmware has connected them. */
+#include "collect.h"
+#include "parse/facts.h"
+
+HVP_GUID(disk_info, 0xd432a67f, 0x14dc, 0x484b, 0xb3, 0xbb, 0x3f, 0x02, 0x91, 0x84, 0x93, 0x27);
+
+/* The first word of each interface's GUID. NVMe's data has no model or serial. */
+#define IDE_INTERFACE  0x5e948fe3U
+#define AHCI_INTERFACE 0x9e498932U
+#define SCSI_INTERFACE 0x08f74baaU
+#define USB_INTERFACE  0xcb871572U
+
+typedef struct disk_protocol {
+    EFI_GUID interface;
+    EFI_STATUS(EFIAPI *inquiry)(struct disk_protocol *self, void *data, UINT32 *size);
+    EFI_STATUS(EFIAPI *identify)(struct disk_protocol *self, void *data, UINT32 *size);
+} disk_protocol;
+
+static bool read_function(EFI_PCI_IO_PROTOCOL *pci, hvp_pci_function *function)
+{
+    /* Each read is a VM exit, so only the words with ids in them. */
+    static const uint8_t wanted[] = {0, 2, 3, 11};
+    UINT32 header[12] = {0};
+    UINTN segment, bus, device, number;
+    if (EFI_ERROR(pci->GetLocation(pci, &segment, &bus, &device, &number)))
+        return false;
+    for (size_t i = 0; i < sizeof wanted; i++)
+        if (EFI_ERROR(
+                pci->Pci.Read(pci, EfiPciIoWidthUint32, 4U * wanted[i], 1, &header[wanted[i]])))
+            return false;
+    function->segment = (uint32_t)segment;
+    function->bus = (uint8_t)bus;
+    function->device = (uint8_t)device;
+    function->function = (uint8_t)number;
+    return hvp_parse_pci_header(hvp_view(header, sizeof header), function);
+}
+
+static void collect_pci(hvp_collection *from)
+{
+    hvp_facts *facts = &from->facts;
+    hvp_handles handles = hvp_handles_with(&hvp_pci_io_guid);
+    size_t count = hvp_min(handles.count, HVP_MAX_PCI_FUNCTIONS);
+    if (count < handles.count)
+        hvp_warn(&facts->warnings, "PCI functions past the limit of 16,384 were skipped");
+    facts->pci = from->functions = count ? hvp_allocate(count * sizeof *from->functions) : NULL;
+    if (handles.failed || (count && !from->functions))
+        hvp_warn(&facts->warnings, "PCI skipped: out of memory");
+    for (size_t i = 0; i < count && from->functions; i++) {
+        EFI_PCI_IO_PROTOCOL *pci = hvp_protocol(handles.at[i], &hvp_pci_io_guid);
+        if (pci && read_function(pci, &from->functions[facts->pci_count]))
+            facts->pci_count++;
+    }
+    hvp_free(handles.at);
+}
+
+static void add_card(hvp_collection *from, void *interface)
+{
+    const EFI_SIMPLE_NETWORK_MODE *mode = ((EFI_SIMPLE_NETWORK *)interface)->Mode;
+    if (hvp_is_readable(&from->map, mode, sizeof *mode) && mode->HwAddressSize == 6)
+        hvp_add_mac(&from->facts, hvp_view(&mode->CurrentAddress, 6));
+}
+
+/* edk2 answers from its own copy, with no disk I/O. */
+static void add_disk(hvp_collection *from, void *interface)
+{
+    disk_protocol *disk = interface;
+    uint8_t data[512];
+    UINT32 size = sizeof data, kind = disk->interface.Data1;
+    if (kind == IDE_INTERFACE || kind == AHCI_INTERFACE) {
+        if (!EFI_ERROR(disk->identify(disk, data, &size)))
+            hvp_add_ata_disk(&from->facts, hvp_view(data, hvp_min(size, sizeof data)));
+    } else if (kind == SCSI_INTERFACE || kind == USB_INTERFACE) {
+        if (!EFI_ERROR(disk->inquiry(disk, data, &size)))
+            hvp_add_scsi_disk(&from->facts, hvp_view(data, hvp_min(size, sizeof data)));
+    }
+}
+
+static void visit_all(hvp_collection *from, const EFI_GUID *guid, size_t size,
+                      void (*visit)(hvp_collection *from, void *interface))
+{
+    hvp_handles handles = hvp_handles_with(guid);
+    for (UINTN i = 0; i < handles.count; i++) {
+        void *interface = hvp_protocol(handles.at[i], guid);
+        if (hvp_is_readable(&from->map, interface, size))
+            visit(from, interface);
+    }
+    hvp_free(handles.at);
+}
+
+void hvp_collect_devices(hvp_collection *from)
+{
+    collect_pci(from);
+    visit_all(from, &hvp_network_guid, sizeof(EFI_SIMPLE_NETWORK), add_card);
+    visit_all(from, &disk_info, sizeof(disk_protocol), add_disk);
+}

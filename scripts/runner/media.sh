@@ -1,0 +1,137 @@
+# shellcheck shell=bash disable=SC2154 # the variables are those of ovmf-run.sh
+# How the image and its options reach the firmware, and how files come back.
+
+# Prints the value of each use of an hvprobe option.
+option_values() {
+    local i
+    for i in "${!options[@]}"; do
+        case ${options[i],,} in
+        "--$1") printf '%s\n' "${options[i + 1]:-}" ;;
+        "--$1="*) printf '%s\n' "${options[i]#*=}" ;;
+        esac
+    done
+}
+
+has_option() {
+    [[ -n $(option_values "$1") ]]
+}
+
+# QEMU reads an x86 image as a Linux kernel, and refuses one whose "setup sectors" do not fit.
+is_loadable_directly() {
+    [[ -n $efi && $arch != aa64 ]] || return 0
+    local sectors
+    sectors=$(od -An -tu1 -j497 -N1 "$efi" 2>/dev/null) || return 1
+    (((${sectors:-0} ? sectors + 1 : 5) * 512 <= $(stat -Lc %s -- "$efi")))
+}
+
+# An image that QEMU loads directly has no disk to read from or write to.
+choose_medium() {
+    medium=$boot
+    if [[ $boot == direct ]]; then
+        if [[ -n $share ]] || has_option config || has_option chain || ! is_loadable_directly; then
+            medium=fat
+        fi
+    fi
+    if [[ -z $share ]] && { has_option output || has_option capture; }; then
+        [[ $medium != direct ]] || medium=fat
+        echo "$program: the files that hvprobe writes are lost without --share DIR" >&2
+    fi
+}
+
+quoted() {
+    if [[ $1 == *\"* ]]; then printf "'%s'" "$1"; else printf '"%s"' "$1"; fi
+}
+
+# The runner's own options go after any words that stand for firmware junk, and before the user's.
+command_line() {
+    local word added=''
+    for word in "${options[@]}"; do
+        if [[ -z $added && $word == -* ]]; then
+            added=yes
+            printf '%s ' --mark --then shutdown
+        fi
+        if [[ -z $word || $word == *[[:space:]\"\']* ]]; then quoted "$word"; else printf %s "$word"; fi
+        printf ' '
+    done
+    [[ -n $added ]] || printf '%s ' --mark --then shutdown
+}
+
+# A stray word gets a line of its own, in quotes, and so stays the mistake that it is.
+config_file() {
+    local i word
+    for ((i = 0; i < ${#options[@]}; i++)); do
+        word=${options[i]}
+        if [[ $word == --*=* ]]; then
+            echo "${word%%=*}=$(quoted "${word#*=}")"
+        elif [[ $word != --* ]]; then
+            quoted "$word" && echo
+        elif ((i + 1 < ${#options[@]})) && [[ ${options[i + 1]} != --* || $word == --chain-args ]]; then
+            echo "$word $(quoted "${options[++i]}")"
+        else
+            echo "$word"
+        fi
+    done
+    echo mark
+    has_option 'then' || echo 'then shutdown'
+}
+
+# --chain and --config name files of the guest: give it those of the same name that are here.
+stage_named_files() {
+    local name source
+    while IFS= read -r name; do
+        name=${name//\\//}
+        for source in ${share:+"$share/$name"} "$name"; do
+            if [[ -f $source && /$name/ != */../* ]]; then
+                install -D -m 644 -- "$source" "$work/tree/$name"
+                break
+            fi
+        done
+    done < <(option_values chain && option_values config)
+}
+
+stage_tree() {
+    mkdir -p "$work/tree/$1"
+    cp -- "$efi" "$work/tree/$1/$2"
+    config_file >"$work/tree/$1/hvprobe.conf"
+    stage_named_files
+}
+
+add_disk() {
+    stage_tree EFI/BOOT "BOOT${arch^^}.EFI"
+    "$scripts/make-image.sh" "$medium" "$work/tree" "$work/disk" || fail "could not make the disk"
+    local drive
+    drive="if=none,id=hvprobe,format=raw,file=$(escaped "$work/disk")"
+    case $medium/$arch in
+    fat/*) qemu+=(-drive "$drive" -device 'virtio-blk-pci,drive=hvprobe,bootindex=0') ;;
+    usb/*) qemu+=(-drive "$drive" -device qemu-xhci -device 'usb-storage,drive=hvprobe,bootindex=0') ;;
+    iso/aa64) qemu+=(-drive "$drive,media=cdrom" -device virtio-scsi-pci
+        -device 'scsi-cd,drive=hvprobe,bootindex=0') ;;
+    iso/*) qemu+=(-drive "$drive,media=cdrom" -device 'ide-cd,drive=hvprobe,bootindex=0') ;;
+    esac
+}
+
+add_medium() {
+    case $medium in
+    direct) qemu+=(-kernel "$efi" -append "$(command_line)") ;;
+    pxe)
+        stage_tree . hvprobe.efi
+        # Current edk2 loads no network stack without a source of random numbers.
+        qemu+=(-netdev "user,id=pxe,restrict=on,tftp=$(escaped "$work/tree"),bootfile=hvprobe.efi"
+            -device 'virtio-net-pci,netdev=pxe,bootindex=0,romfile=' -device virtio-rng-pci)
+        ;;
+    *) add_disk ;;
+    esac
+}
+
+collect_shared_files() {
+    local disk=disk path
+    [[ $medium == fat || $medium == usb ]] || return 0
+    [[ $medium == fat ]] || disk=disk@@1M
+    mkdir "$work/after"
+    (cd "$work" && LC_ALL=C.UTF-8 MTOOLS_SKIP_CHECK=1 mcopy -s -n -i "$disk" '::/*' after/) ||
+        fail "could not read the disk back"
+    while IFS= read -rd '' path; do
+        cmp -s "$work/after/$path" "$work/tree/$path" || [[ $path == NvVars ]] ||
+            install -D -m 644 -- "$work/after/$path" "$share/$path" || fail "cannot write to $share"
+    done < <(find "$work/after" -type f -printf '%P\0')
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Usage: scripts/stage-boot.sh BUILD FOLDER
+# Lays out the files of the USB and ISO images. With SIGN_KEY and SIGN_CERT it signs hvprobe;
+# with SHIM too (one signed shim for each architecture wanted) it puts shim in front.
+set -euo pipefail
+
+build=$1 folder=$2
+boot=$folder/EFI/BOOT
+root=$(dirname -- "${BASH_SOURCE[0]}")/..
+
+fail() {
+    echo "make images: $*" >&2
+    exit 2
+}
+
+arch_of() {
+    local header
+    header=$(od -An -tu4 -j60 -N4 "$1")
+    case $(od -An -tx2 -j$((header + 4)) -N2 "$1" 2>/dev/null) in
+    *8664) echo x64 ;;
+    *014c) echo ia32 ;;
+    *aa64) echo aa64 ;;
+    *) fail "$1 is not a UEFI application for x64, ia32 or aa64" ;;
+    esac
+}
+
+place_hvprobe() {
+    local efi=$build/$1/hvprobe.efi target=$boot/BOOT${1^^}.EFI
+    if [[ -z ${SIGN_KEY:-} ]]; then
+        cp "$efi" "$target"
+    else
+        sbsign --key "$SIGN_KEY" --cert "$certificate" --output "$target" "$efi" ||
+            fail "could not sign with $SIGN_KEY and $SIGN_CERT"
+    fi
+}
+
+# shim starts grubARCH.efi, and MokManager when it does not trust that yet.
+place_shim() {
+    local shim=$1 arch manager
+    [[ -r $shim ]] || fail "cannot read SHIM $shim"
+    arch=$(arch_of "$shim")
+    for manager in "$(dirname -- "$shim")/mm$arch".efi{.signed,} ''; do
+        [[ -r $manager ]] && break
+    done
+    [[ -n $manager ]] || fail "MokManager (mm$arch.efi or mm$arch.efi.signed) must be beside $shim"
+    mv "$boot/BOOT${arch^^}.EFI" "$boot/grub$arch.efi"
+    cp "$shim" "$boot/BOOT${arch^^}.EFI"
+    cp "$manager" "$boot/mm$arch.efi"
+}
+
+[[ ${SIGN_KEY:+given} == "${SIGN_CERT:+given}" ]] || fail "give both SIGN_KEY and SIGN_CERT"
+[[ -z ${SHIM:-} || -n ${SIGN_KEY:-} ]] || fail "SHIM needs SIGN_KEY and SIGN_CERT"
+rm -rf -- "$folder"
+mkdir -p "$boot"
+if [[ -n ${SIGN_CERT:-} ]]; then
+    certificate=$build/signing-certificate.pem
+    openssl x509 -in "$SIGN_CERT" -out "$certificate" || fail "$SIGN_CERT is not a certificate"
+    openssl x509 -in "$certificate" -outform DER -out "$folder/hvprobe.cer"
+fi
+for arch in x64 ia32 aa64; do
+    place_hvprobe "$arch"
+done
+if [[ -f ${SHIM:-} ]]; then shims=("$SHIM"); else read -ra shims <<<"${SHIM:-}"; fi
+for shim in "${shims[@]}"; do
+    place_shim "$shim"
+done
+if [[ -n ${CONF:-} ]]; then
+    cp -- "$CONF" "$boot/hvprobe.conf"
+else
+    sed 's/$/\r/' "$root/packaging/hvprobe.conf" >"$boot/hvprobe.conf" # for Notepad
+fi
