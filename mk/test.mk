@@ -1,0 +1,19 @@
+# Tests and lint. Debian's pytest is for Debian's Python, whatever else is first on the PATH.
+PYTHON ?= /usr/bin/python3
+export PYTHON
+PYTEST := $(PYTHON) -m pytest -q -p no:cacheprovider
+TEST_JOBS ?= $(shell nproc)
+
+.PHONY: test test-programs lint
+
+# Other files of this folder add what their tests need as further prerequisites.
+test-programs: host $(ALL_EFI)
+
+test: ## unit, property, command-line and boot tests; TESTS=PATH picks some
+	scripts/setup.sh test
+	$(MAKE) test-programs
+	$(PYTEST) -n $(TEST_JOBS) --dist load $(or $(TESTS),tests --ignore tests/hypervisors)
+
+lint: ## clang-format, clang-tidy, shellcheck, flake8 and mypy
+	scripts/setup.sh lint
+	scripts/lint.sh

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Usage: scripts/lint.sh [FILE...]
+# Checks those files, or all of the project's. The compiler's own warnings are errors in the build.
+set -euo pipefail
+cd "$(dirname -- "${BASH_SOURCE[0]}")/.."
+
+python=${PYTHON:-/usr/bin/python3}
+if (($#)); then
+    files=("$@")
+else
+    mapfile -t files < <(find . \( -name build -o -name .git \) -prune -o -type f -printf '%P\n')
+fi
+failed=0
+
+# check PATTERN COMMAND...: runs the command on the files whose path matches.
+check() {
+    printf '%s\n' "${files[@]}" | { grep -P "$1" || true; } |
+        xargs -r -d '\n' -P "$(nproc)" -n "${batch:-1000}" "${@:2}" || failed=1
+}
+
+# tidy PATTERN COMPILER-FLAG...
+tidy() {
+    local flags=(-std=c11 -Iinclude -Icore "${@:2}")
+    # shellcheck disable=SC2016 # for the inner shell
+    batch=1 check "$1" bash -c 'out=$(clang-tidy --quiet "${@: -1}" -- "${@:1:$#-1}" 2>&1) ||
+        { echo "$out"; exit 1; }' tidy "${flags[@]}"
+}
+
+efi_flags=(-isystem /usr/include/efi -idirafter efi/compat -ffreestanding -fshort-wchar
+    -fno-ms-compatibility)
+firmware='(efi/|tests/efi/|bench/.*\.c$|examples/.*uefi)'
+
+check '\.(c|h|cpp)$' clang-format --dry-run --Werror
+tidy "^(?!$firmware).*\.c$" -D_GNU_SOURCE -Itests -Ihost
+tidy "^(?=$firmware)(?!efi/arch/aa64).*\.c$" --target=x86_64-unknown-windows "${efi_flags[@]}"
+tidy '^efi/arch/aa64\.c$' --target=aarch64-unknown-windows "${efi_flags[@]}"
+check '(\.sh|\.bash|^\.ci/run)$' shellcheck -x
+check '\.py$' "$python" -m flake8
+check '^(?!tests/).*\.py$' "$python" -m mypy --strict --no-error-summary --cache-dir build/mypy
+exit "$failed"
