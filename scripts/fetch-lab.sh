@@ -1,6 +1,7 @@
-#!/bin/bash
-# Unpack the distribution's Linux kernel, and on request Xen, into build/lab/ for the boot tests.
-# Needs apt's package lists, but no root, and installs nothing.
+#!/usr/bin/env bash
+# Usage: scripts/fetch-lab.sh kernel|shim|xen...
+# Unpacks those packages of the distribution into build/lab/ for the boot tests. It needs no root
+# and installs nothing, since a kernel or a boot loader would change how this machine starts.
 # What is already there is kept: remove build/lab to get newer versions.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -13,29 +14,54 @@ die() {
     exit 2
 }
 
+# The machine's own package lists may be missing or old, and only root can renew them.
+use_private_lists() {
+    [[ -v apt_state ]] && return
+    local tool
+    for tool in apt-get dpkg; do
+        command -v "$tool" >/dev/null || die "$tool is missing; this needs Debian or Ubuntu"
+    done
+    apt_state=$(mktemp -d)
+    trap 'rm -rf "$apt_state"' EXIT
+    mkdir -p "$apt_state/lists/partial" "$apt_state/cache/archives/partial"
+    # With an empty status file, apt also lists the dependencies that are installed here.
+    apt_options=(-o Dir::State::Lists="$apt_state/lists" -o Dir::Cache="$apt_state/cache"
+        -o Dir::Cache::pkgcache=pkgcache.bin -o Dir::State::status=/dev/null
+        -o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none -o Acquire::Retries=3)
+    # One broken source must not stop a download that the others can serve.
+    apt_get -qq update >&2 || true
+}
+
+apt_get() {
+    apt-get "${apt_options[@]}" "$@" </dev/null
+}
+
+apt_cache() {
+    apt-cache "${apt_options[@]}" "$@"
+}
+
 # first_known PACKAGE...: the first that apt can download. Debian and Ubuntu differ in names.
 first_known() {
     local package
     for package; do
-        if [[ $(apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
+        if [[ $(apt_cache policy "$package") =~ Candidate:\ [0-9] ]]; then
             echo "$package"
             return
         fi
     done
-    die "apt has no package $*; run 'apt-get update' on an amd64 Debian or Ubuntu"
+    die "apt has no package $*; this needs an amd64 Debian or Ubuntu that reaches its mirror"
 }
 
 # dependencies PATTERN PACKAGE...: the direct dependencies whose names match.
 dependencies() {
-    apt-cache depends --important "${@:2}" |
+    apt_cache depends --important "${@:2}" |
         awk -v pattern="$1" '$1 ~ /Depends:$/ && $2 ~ pattern { print $2 }'
 }
 
-# libraries PACKAGE...: every library that these need. The empty status file makes apt list the
-# installed ones too. The C library is left out because it has to match this machine's loader.
+# libraries PACKAGE...: every library that these need. The C library is left out because it has to
+# match this machine's loader.
 libraries() {
-    apt-get install --simulate --no-install-recommends -o Dir::State::status=/dev/null \
-        -o Dir::Cache::pkgcache= "$@" |
+    apt_get install --simulate --no-install-recommends "$@" |
         awk '$1 == "Inst" && $2 ~ /^z?lib/ && $2 != "libc6" { print $2 }'
 }
 
@@ -44,8 +70,7 @@ unpack() {
     local folder=$1 archive
     shift
     mkdir "$folder/archives"
-    (cd "$folder/archives" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$@") ||
-        die "the download failed; if apt's lists are old, run 'apt-get update'"
+    (cd "$folder/archives" && apt_get -qq download "$@") || die "cannot download $*"
     for archive in "$folder"/archives/*.deb; do
         dpkg -x "$archive" "$folder"
     done
@@ -54,6 +79,7 @@ unpack() {
 
 fetch_kernel() {
     local folder=$1 metapackage image modules
+    command -v depmod >/dev/null || die "depmod is missing; install kmod"
     metapackage=$(first_known linux-image-amd64 linux-image-generic)
     image=$(dependencies '^linux-image-[0-9]' "$metapackage")
     [[ $image ]] || die "$metapackage names no kernel"
@@ -64,6 +90,17 @@ fetch_kernel() {
     # depmod and modprobe look in lib/, but newer packages unpack into usr/lib/.
     [[ -e $folder/lib ]] || ln -s usr/lib "$folder/lib"
     depmod --basedir "$folder" "${image#linux-image-}"
+}
+
+fetch_shim() {
+    local folder=$1 shim helpers files=$1/usr/lib/shim
+    shim=$(first_known shim-signed)
+    helpers=$(dependencies '^shim-helpers-' "$shim")
+    # shellcheck disable=SC2086 # a package name, or none
+    unpack "$folder" "$shim" $helpers
+    # Ubuntu has both in one package, under other names.
+    [[ -e $files/shimx64.efi.signed ]] || cp "$files"/shimx64.efi.signed{.latest,}
+    [[ -e $files/mmx64.efi.signed ]] || cp "$files"/mmx64.efi{,.signed}
 }
 
 fetch_xen() {
@@ -84,20 +121,17 @@ provide() {
     local folder=$lab/$1
     [[ -d $folder ]] && return
     echo "fetch-lab.sh: fetching $1 into build/lab/$1" >&2
+    use_private_lists
     rm -rf "$folder.partial"
     mkdir "$folder.partial"
     "fetch_$1" "$folder.partial"
     mv "$folder.partial" "$folder"
 }
 
-[[ $# -eq 0 || $* == xen ]] || die "usage: fetch-lab.sh [xen]"
-for tool in apt-get dpkg depmod flock; do
-    command -v "$tool" >/dev/null || die "$tool is missing; this needs Debian or Ubuntu, with kmod"
-done
-
+[[ "$* " =~ ^((kernel|shim|xen)\ )+$ ]] || die "usage: fetch-lab.sh kernel|shim|xen..."
 mkdir -p "$lab"
 exec {lock}>"$lab/lock"
 flock "$lock"
-for part in kernel "$@"; do
+for part; do
     provide "$part"
 done

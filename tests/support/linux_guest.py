@@ -33,9 +33,8 @@ poweroff -f
 
 @functools.cache
 def fetch(part):
-    """The folder that holds the unpacked `kernel` or `xen` packages, downloaded on first use."""
-    subprocess.run([paths.ROOT / "scripts" / "fetch-lab.sh", *(["xen"] if part == "xen" else [])],
-                   check=True)
+    """The folder that holds the unpacked `kernel`, `shim` or `xen`, downloaded on first use."""
+    subprocess.run([paths.ROOT / "scripts" / "fetch-lab.sh", part], check=True)
     return LAB / part
 
 
