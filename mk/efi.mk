@@ -9,11 +9,11 @@ EFI_FLAGS := $(COMMON_FLAGS) -isystem $(GNU_EFI) -idirafter efi/compat -ffreesta
     -fshort-wchar -fno-stack-protector -fno-strict-aliasing -mno-stack-arg-probe \
     -mgeneral-regs-only -fno-ms-compatibility -Oz -ffunction-sections -fdata-sections -fno-ident \
     -fno-asynchronous-unwind-tables -fno-unwind-tables
-EFI_FLAGS_x64 := --target=x86_64-unknown-windows -mno-red-zone
+EFI_FLAGS_x64 := --target=x86_64-unknown-windows -mno-red-zone -iquote efi/compat/x64
 EFI_FLAGS_ia32 := --target=i686-unknown-windows
 EFI_FLAGS_aa64 := --target=aarch64-unknown-windows -mstrict-align
 EFI_LINK := /subsystem:efi_application /entry:efi_main /nodefaultlib /nxcompat /dynamicbase \
-    /Brepro /opt:ref /opt:icf /base:0
+    /Brepro /opt:ref /opt:icf /opt:lldtailmerge /base:0
 EFI_LINK_ia32 := /safeseh:no
 
 EFI_LIBRARY_SOURCES := $(CORE_SOURCES) $(sort $(wildcard efi/base/*.c efi/collect/*.c))

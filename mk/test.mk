@@ -12,7 +12,7 @@ test-programs: host $(ALL_EFI)
 test: ## unit, property, command-line and boot tests; TESTS=PATH picks some
 	scripts/setup.sh test
 	$(MAKE) test-programs
-	$(PYTEST) -n $(TEST_JOBS) --dist load $(or $(TESTS),tests --ignore tests/hypervisors)
+	$(PYTEST) -n $(TEST_JOBS) --dist loadgroup $(or $(TESTS),tests --ignore tests/hypervisors --ignore tests/shipping/slow)
 
 lint: ## clang-format, clang-tidy, shellcheck, flake8 and mypy
 	scripts/setup.sh lint

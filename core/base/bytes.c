@@ -1,5 +1,27 @@
 #include "base/bytes.h"
 
+hvp_bytes hvp_slice(hvp_bytes bytes, size_t offset, size_t size)
+{
+    if (!bytes.size || !hvp_has(bytes, offset, size))
+        return hvp_view(NULL, 0);
+    return hvp_view(bytes.data + offset, size);
+}
+
+hvp_bytes hvp_skip(hvp_bytes bytes, size_t count)
+{
+    return hvp_slice(bytes, count, bytes.size - count);
+}
+
+uint16_t hvp_le16(hvp_bytes bytes, size_t offset)
+{
+    return (uint16_t)(hvp_u8(bytes, offset) | hvp_u8(bytes, offset + 1) << 8);
+}
+
+uint16_t hvp_be16(hvp_bytes bytes, size_t offset)
+{
+    return (uint16_t)(hvp_u8(bytes, offset) << 8 | hvp_u8(bytes, offset + 1));
+}
+
 uint32_t hvp_le32(hvp_bytes bytes, size_t offset)
 {
     return hvp_le16(bytes, offset) | (uint32_t)hvp_le16(bytes, offset + 2) << 16;

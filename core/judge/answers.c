@@ -37,17 +37,15 @@ hvp_status hvp_check(const hvp_facts *facts, const hvp_settings *settings, const
     return finding.status;
 }
 
-/* The brand whose hypervisor runs the guest: for a VMM or a manager, that is another's. */
-static hvp_brand_index engine_of(const hvp_outcome *outcome)
+/* The brand of the hypervisor that runs the guest. */
+static size_t engine_of(const hvp_outcome *outcome)
 {
-    if (hvp_brands[outcome->brand].kind != HVP_KIND_HOSTED)
-        return outcome->brand;
-    bool named =
-        outcome->native != BRAND_UNKNOWN && hvp_brands[outcome->native].kind != HVP_KIND_HOSTED;
-    return named ? outcome->native : hvp_find_guest_brand(hvp_brands[outcome->brand].hypervisor);
+    const hvp_brand_row *brand = &hvp_brands[outcome->brand];
+    bool overridden = brand->kind == HVP_KIND_HOSTED && outcome->native != BRAND_UNKNOWN;
+    return overridden ? hvp_brands[outcome->native].hypervisor : brand->hypervisor;
 }
 
-static const char *type_of(hvp_brand_index engine, const hvp_outcome *outcome)
+static const char *type_of(size_t engine, const hvp_outcome *outcome)
 {
     switch (hvp_brands[engine].kind) {
     case HVP_KIND_HYPERVISOR:
@@ -55,20 +53,18 @@ static const char *type_of(hvp_brand_index engine, const hvp_outcome *outcome)
     case HVP_KIND_EMULATOR:
         return "emulator";
     default:
-        return engine != BRAND_UNKNOWN && engine == outcome->native ? "emulator" : NULL;
+        return engine != BRAND_UNKNOWN && engine == (size_t)outcome->native ? "emulator" : NULL;
     }
 }
 
 static void name_platform(const hvp_outcome *outcome, hvp_result *result)
 {
     const hvp_brand_row *brand = &hvp_brands[outcome->brand];
-    hvp_brand_index engine = engine_of(outcome);
-    const char *interface = hvp_brands[outcome->interface].hypervisor;
-    const char *systemd = brand->systemd ? brand->systemd : hvp_brands[engine].systemd;
+    size_t engine = engine_of(outcome), interface = hvp_brands[outcome->interface].hypervisor;
+    const char *systemd = brand->systemd[0] ? brand->systemd : hvp_brands[engine].systemd;
     result->brand = brand->id;
-    result->hypervisor = hvp_brands[engine].hypervisor;
-    bool own = interface && hvp_equals(hvp_text(result->hypervisor), interface);
-    result->interface = own ? NULL : interface;
+    result->hypervisor = hvp_hypervisor_id(engine);
+    result->interface = interface == engine ? NULL : hvp_hypervisor_id(interface);
     result->cloud = hvp_clouds[outcome->cloud].id;
     result->confidential = hvp_isolation_ids[outcome->isolation];
     result->type = type_of(engine, outcome);
@@ -115,7 +111,8 @@ static void write_conclusion(const hvp_outcome *outcome, hvp_result *result)
         hvp_put(&text, "Running in a virtual machine of unknown brand");
     else
         hvp_print(&text, "Running in %s %s virtual machine", article_for(name), name);
-    if (outcome->cloud != CLOUD_NONE && outcome->cloud != hvp_brands[outcome->brand].cloud)
+    if (outcome->cloud != CLOUD_NONE &&
+        outcome->cloud != (hvp_cloud_index)hvp_brands[outcome->brand].cloud)
         hvp_print(&text, " (%s)", hvp_clouds[outcome->cloud].name);
 }
 

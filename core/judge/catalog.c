@@ -93,7 +93,7 @@ void hvp_run_technique(const hvp_machine *machine, size_t number, hvp_probe *pro
     *probe = (hvp_probe){.machine = machine};
     finding->id = own ? own->id : builtin->id;
     finding->title = own ? own->title : builtin->title;
-    finding->source = own ? own->source : builtin->source;
+    finding->source = own ? own->source : (hvp_source)builtin->source;
 
     if (settings->disabled[number] || settings->disabled_sources[finding->source])
         finding->status = HVP_DISABLED;

@@ -74,7 +74,7 @@ static void conclude(const tally *total, hvp_outcome *outcome)
         hvp_merge_brands(&outcome->ballot);
         outcome->brand = hvp_leading_brand(&outcome->ballot);
         if (outcome->cloud == CLOUD_NONE)
-            outcome->cloud = hvp_brands[outcome->brand].cloud;
+            outcome->cloud = (hvp_cloud_index)hvp_brands[outcome->brand].cloud;
         return;
     }
     *outcome = (hvp_outcome){

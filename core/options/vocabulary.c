@@ -25,7 +25,7 @@ const char *hvp_brand_words(size_t index)
 
 const char *hvp_hypervisor_words(size_t index)
 {
-    return index < HVP_BRAND_COUNT ? or_none(hvp_brands[index].hypervisor) : NULL;
+    return index < HVP_BRAND_COUNT ? or_none(hvp_hypervisor_id(index)) : NULL;
 }
 
 const char *hvp_cloud_words(size_t index)

@@ -102,69 +102,57 @@ static void write_warnings(const hvp_result *result, const hvp_sink *sink)
 }
 
 typedef enum member_kind {
-    CONSTANT, /* the number in `offset` */
-    FIXED,    /* the string in `text` */
-    POINTER,  /* to a string, or NULL */
-    ARRAY,    /* of char */
-    NUMBER,
+    SCHEMA,
+    VERSION,
     VERDICT,
+    POINTER, /* to a string, or NULL */
+    ARRAY,   /* of char */
+    NUMBER,
     NESTED,
 } member_kind;
 
 typedef struct member {
-    const char *key;
-    member_kind kind;
-    size_t offset; /* in hvp_result */
-    const char *text;
-    void (*write)(const hvp_result *result, const hvp_sink *sink);
+    char key[13];
+    uint8_t kind;
+    uint16_t at; /* the offset in hvp_result; for NESTED, the index in `writers` */
 } member;
 
-#define FIELD(name, how)                                                                           \
+static void (*const writers[])(const hvp_result *result, const hvp_sink *sink) = {
+    write_candidates, write_machine, write_techniques, write_warnings};
+
+#define FIELD(name, kind)                                                                          \
     {                                                                                              \
-#name, how, .offset = offsetof(hvp_result, name)                                           \
+#name, kind, offsetof(hvp_result, name)                                                    \
     }
 
+// clang-format off
 static const member members[] = {
-    {"schema", CONSTANT, .offset = HVP_SCHEMA},
-    {"version", FIXED, .text = HVP_VERSION},
-    FIELD(capture, POINTER),
-    FIELD(verdict, VERDICT),
-    FIELD(brand, POINTER),
-    FIELD(brand_name, ARRAY),
-    FIELD(hypervisor, POINTER),
-    FIELD(interface, POINTER),
-    FIELD(cloud, POINTER),
-    FIELD(confidential, POINTER),
-    FIELD(type, POINTER),
-    FIELD(systemd, POINTER),
-    FIELD(score, NUMBER),
-    FIELD(threshold, NUMBER),
-    FIELD(percent, NUMBER),
-    FIELD(conclusion, ARRAY),
-    {"candidates", NESTED, .write = write_candidates},
-    {"machine", NESTED, .write = write_machine},
-    {"techniques", NESTED, .write = write_techniques},
-    {"warnings", NESTED, .write = write_warnings},
+    {"schema", SCHEMA, 0},       {"version", VERSION, 0},      FIELD(capture, POINTER),
+    FIELD(verdict, VERDICT),     FIELD(brand, POINTER),        FIELD(brand_name, ARRAY),
+    FIELD(hypervisor, POINTER),  FIELD(interface, POINTER),    FIELD(cloud, POINTER),
+    FIELD(confidential, POINTER), FIELD(type, POINTER),        FIELD(systemd, POINTER),
+    FIELD(score, NUMBER),        FIELD(threshold, NUMBER),     FIELD(percent, NUMBER),
+    FIELD(conclusion, ARRAY),    {"candidates", NESTED, 0},    {"machine", NESTED, 1},
+    {"techniques", NESTED, 2},   {"warnings", NESTED, 3},
 };
+// clang-format on
 
 const char *hvp_json_key(size_t index)
 {
     return index < HVP_COUNT(members) ? members[index].key : NULL;
 }
 
-static void write_value(const hvp_result *result, const member *at, bool bare, const hvp_sink *sink)
+static void write_value(const hvp_result *result, const member *of, bool bare, const hvp_sink *sink)
 {
-    const void *field = (const char *)result + at->offset;
-    const char *string = at->kind == POINTER   ? *(const char *const *)field
-                         : at->kind == ARRAY   ? field
-                         : at->kind == VERDICT ? hvp_verdict_name(result->verdict)
-                                               : at->text;
-    if (at->kind == NESTED)
-        at->write(result, sink);
-    else if (at->kind == CONSTANT)
-        hvp_print(sink, "%zu", at->offset);
-    else if (at->kind == NUMBER)
-        hvp_print(sink, "%u", *(const unsigned *)field);
+    const void *field = (const char *)result + of->at;
+    const char *string = of->kind == POINTER   ? *(const char *const *)field
+                         : of->kind == ARRAY   ? field
+                         : of->kind == VERDICT ? hvp_verdict_name(result->verdict)
+                                               : HVP_VERSION;
+    if (of->kind == NESTED)
+        writers[of->at](result, sink);
+    else if (of->kind == NUMBER || of->kind == SCHEMA)
+        hvp_print(sink, "%u", of->kind == NUMBER ? *(const unsigned *)field : HVP_SCHEMA);
     else if (bare)
         hvp_print(sink, "%s", string ? string : "none");
     else

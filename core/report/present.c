@@ -33,16 +33,16 @@ static void list_techniques(const hvp_sink *sink)
 {
     for (const hvp_builtin *at = hvp_builtins; at < hvp_builtins + hvp_builtin_count; at++) {
         const char *weight = at->points >= HVP_STRONG ? "strong" : at->points ? "weak" : "note";
-        hvp_print(sink, "%-17s %-11s %3u %-7s %s\n", at->id, hvp_source_name(at->source),
-                  at->points, weight, at->title);
+        hvp_print(sink, "%-17s %-11s %3u %-7s %s\n", at->id,
+                  hvp_source_name((hvp_source)at->source), at->points, weight, at->title);
     }
 }
 
 static void list_brands(const hvp_sink *sink)
 {
-    for (const hvp_brand_row *at = hvp_brands; at < hvp_brands + HVP_BRAND_COUNT; at++)
-        hvp_print(sink, "%-17s %-14s %s\n", at->id, at->hypervisor ? at->hypervisor : "-",
-                  at->name);
+    for (size_t i = 0; i < HVP_BRAND_COUNT; i++)
+        hvp_print(sink, "%-17s %-14s %s\n", hvp_brands[i].id,
+                  hvp_hypervisor_id(i) ? hvp_hypervisor_id(i) : "-", hvp_brands[i].name);
 }
 
 bool hvp_present_information(const hvp_options *options, hvp_platform platform,

@@ -22,7 +22,7 @@ const hvp_acpi_sign hvp_acpi_signs[] = {
     {"ARMLTD", "ARM-KVMT", .vote = PRODUCT(LKVM)},
     {"AMAZON", "AMZN*", .cloud = CLOUD_AWS},
     {"Google", "GOOG*", .cloud = CLOUD_GCP}, /* a Chromebook says "GOOGLE" */
-    {0},
+    {.oem_id = ""},
 };
 
 /* The tool that built a table: it stays when an operator replaces the OEM ids. */

@@ -3,8 +3,15 @@
 #include "base/text.h"
 
 #define BRAND_ROW(symbol, id, name, hypervisor, kind, systemd, cloud)                              \
-    {id, name, hypervisor, systemd, HVP_KIND_##kind, CLOUD_##cloud},
+    {id, name, systemd, BRAND_##hypervisor, HVP_KIND_##kind, CLOUD_##cloud},
 #define CLOUD_ROW(symbol, id, name) {id, name},
+
+#define BRAND_FITS(symbol, id_text, name_text, ...)                                                \
+    _Static_assert(sizeof id_text <= sizeof hvp_brands->id &&                                      \
+                       sizeof name_text <= sizeof hvp_brands->name,                                \
+                   "make room for " id_text " in hvp_brand_row");
+
+HVP_BRANDS(BRAND_FITS)
 
 const hvp_brand_row hvp_brands[HVP_BRAND_COUNT] = {HVP_BRANDS(BRAND_ROW)};
 const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT] = {HVP_CLOUDS(CLOUD_ROW)};
@@ -13,6 +20,12 @@ const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT] = {
     [ISOLATION_SEV] = "sev", [ISOLATION_SEV_ES] = "sev-es", [ISOLATION_SEV_SNP] = "sev-snp",
     [ISOLATION_TDX] = "tdx", [ISOLATION_VBS] = "vbs",       [ISOLATION_CCA] = "cca",
 };
+
+const char *hvp_hypervisor_id(size_t brand)
+{
+    size_t hypervisor = hvp_brands[brand].hypervisor;
+    return hypervisor == BRAND_UNKNOWN ? NULL : hvp_brands[hypervisor].id;
+}
 
 hvp_brand_index hvp_find_guest_brand(const char *id)
 {

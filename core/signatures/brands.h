@@ -12,58 +12,61 @@ typedef enum hvp_kind {
     HVP_KIND_HOSTED, /* a VMM or manager: a native CPUID signature overrides its `hypervisor` */
 } hvp_kind;
 
-/* Symbol, id, name, hypervisor, kind, systemd's id, cloud. The earlier row wins a tie. */
+/*
+ * Symbol, id, name, the brand of its hypervisor, kind, systemd's id ("" for that of its
+ * hypervisor), cloud. The earlier row wins a tie.
+ */
 // clang-format off
 #define HVP_BRANDS(X) \
-    X(UNKNOWN, "unknown", "Unknown", NULL, EITHER, "vm-other", NONE) \
-    X(NONE, "none", "None", NULL, NOT_A_GUEST, "none", NONE) \
-    X(HYPERV_ROOT, "hyperv-root", "Hyper-V root partition", NULL, NOT_A_GUEST, "none", NONE) \
-    X(XEN_DOM0, "xen-dom0", "Xen dom0", NULL, NOT_A_GUEST, "none", NONE) \
-    X(VIRTUALBOX, "virtualbox", "VirtualBox", "virtualbox", HYPERVISOR, "oracle", NONE) \
-    X(PARALLELS, "parallels", "Parallels", "parallels", HYPERVISOR, "parallels", NONE) \
-    X(XEN, "xen", "Xen", "xen", HYPERVISOR, "xen", NONE) \
-    X(VMWARE, "vmware", "VMware", "vmware", HYPERVISOR, "vmware", NONE) \
-    X(VMWARE_HARDENED, "vmware-hardened", "VMware (hardened)", "vmware", HYPERVISOR, "vmware", NONE) \
-    X(AZURE_HYPERV, "azure-hyperv", "Azure Hyper-V", "hyperv", HYPERVISOR, "microsoft", AZURE) \
-    X(HYPERV, "hyperv", "Hyper-V", "hyperv", HYPERVISOR, "microsoft", NONE) \
-    X(VPC, "vpc", "Virtual PC", "vpc", HYPERVISOR, "microsoft", NONE) \
-    X(BHYVE, "bhyve", "bhyve", "bhyve", HYPERVISOR, "bhyve", NONE) \
-    X(APPLE, "apple", "Apple Virtualization", "apple", HYPERVISOR, "apple", NONE) \
-    X(AWS_NITRO, "aws-nitro", "AWS Nitro", "kvm", HOSTED, "amazon", AWS) \
-    X(GCE, "gce", "Google Compute Engine", "kvm", HOSTED, "google", GCP) \
-    X(NUTANIX_AHV, "nutanix-ahv", "Nutanix AHV", "kvm", HOSTED, NULL, NONE) \
-    X(OVIRT, "ovirt", "oVirt", "kvm", HOSTED, NULL, NONE) \
-    X(RHEV, "rhev", "Red Hat Virtualization", "kvm", HOSTED, NULL, NONE) \
-    X(KUBEVIRT, "kubevirt", "KubeVirt", "kvm", HOSTED, NULL, NONE) \
-    X(LXD, "lxd", "LXD or Incus", "kvm", HOSTED, NULL, NONE) \
-    X(FIRECRACKER, "firecracker", "Firecracker", "kvm", HOSTED, NULL, NONE) \
-    X(CLOUD_HYPERVISOR, "cloud-hypervisor", "Cloud Hypervisor", "kvm", HOSTED, NULL, NONE) \
-    X(CROSVM, "crosvm", "crosvm", "kvm", HOSTED, NULL, NONE) \
-    X(LKVM, "lkvm", "kvmtool", "kvm", HOSTED, NULL, NONE) \
-    X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", "kvm", HYPERVISOR, "kvm", NONE) \
-    X(KVM, "kvm", "KVM", "kvm", HYPERVISOR, "kvm", NONE) \
-    X(QEMU, "qemu", "QEMU", "qemu", EITHER, "qemu", NONE) \
-    X(BOCHS, "bochs", "Bochs", "bochs", EMULATOR, "bochs", NONE) \
-    X(ACRN, "acrn", "ACRN", "acrn", HYPERVISOR, "acrn", NONE) \
-    X(QNX, "qnx", "QNX Hypervisor", "qnx", HYPERVISOR, "qnx", NONE) \
-    X(SRE, "sre", "Lockheed Martin SRE", "sre", HYPERVISOR, "sre", NONE) \
-    X(VMM, "vmm", "OpenBSD vmm", "vmm", HYPERVISOR, "vm-other", NONE) \
-    X(NVMM, "nvmm", "NetBSD NVMM", "nvmm", HYPERVISOR, "vm-other", NONE) \
-    X(HAXM, "haxm", "Intel HAXM", "haxm", HYPERVISOR, "vm-other", NONE) \
-    X(SPAR, "spar", "Unisys s-Par", "spar", HYPERVISOR, "vm-other", NONE) \
-    X(JAILHOUSE, "jailhouse", "Jailhouse", "jailhouse", HYPERVISOR, "vm-other", NONE) \
-    X(KGT, "kgt", "Intel KGT", "kgt", HYPERVISOR, "vm-other", NONE) \
-    X(BAREVISOR, "barevisor", "Barevisor", "barevisor", HYPERVISOR, "vm-other", NONE) \
-    X(MINIVISOR, "minivisor", "MiniVisor", "minivisor", HYPERVISOR, "vm-other", NONE) \
-    X(NOIRVISOR, "noirvisor", "NoirVisor", "noirvisor", HYPERVISOR, "vm-other", NONE) \
-    X(SIMPLEVISOR, "simplevisor", "SimpleVisor", "simplevisor", HYPERVISOR, "vm-other", NONE) \
-    X(HYPERPLATFORM, "hyperplatform", "HyperPlatform", "hyperplatform", HYPERVISOR, "vm-other", NONE) \
-    X(GENIEZONE, "geniezone", "GenieZone", "geniezone", HYPERVISOR, "vm-other", NONE) \
-    X(VIRTAGE, "virtage", "Hitachi Virtage", "virtage", HYPERVISOR, "vm-other", NONE) \
-    X(PLEX86, "plex86", "Plex86", "plex86", HYPERVISOR, "vm-other", NONE) \
-    X(NEKO, "neko", "Neko Project II", "neko", EMULATOR, "vm-other", NONE) \
-    X(FX32, "fx32", "Compaq FX!32", "fx32", EMULATOR, "vm-other", NONE) \
-    X(REALPC, "realpc", "Insignia RealPC", "realpc", EMULATOR, "vm-other", NONE)
+    X(UNKNOWN, "unknown", "Unknown", UNKNOWN, EITHER, "vm-other", NONE) \
+    X(NONE, "none", "None", UNKNOWN, NOT_A_GUEST, "none", NONE) \
+    X(HYPERV_ROOT, "hyperv-root", "Hyper-V root partition", UNKNOWN, NOT_A_GUEST, "none", NONE) \
+    X(XEN_DOM0, "xen-dom0", "Xen dom0", UNKNOWN, NOT_A_GUEST, "none", NONE) \
+    X(VIRTUALBOX, "virtualbox", "VirtualBox", VIRTUALBOX, HYPERVISOR, "oracle", NONE) \
+    X(PARALLELS, "parallels", "Parallels", PARALLELS, HYPERVISOR, "parallels", NONE) \
+    X(XEN, "xen", "Xen", XEN, HYPERVISOR, "xen", NONE) \
+    X(VMWARE, "vmware", "VMware", VMWARE, HYPERVISOR, "vmware", NONE) \
+    X(VMWARE_HARDENED, "vmware-hardened", "VMware (hardened)", VMWARE, HYPERVISOR, "", NONE) \
+    X(AZURE_HYPERV, "azure-hyperv", "Azure Hyper-V", HYPERV, HYPERVISOR, "", AZURE) \
+    X(HYPERV, "hyperv", "Hyper-V", HYPERV, HYPERVISOR, "microsoft", NONE) \
+    X(VPC, "vpc", "Virtual PC", VPC, HYPERVISOR, "microsoft", NONE) \
+    X(BHYVE, "bhyve", "bhyve", BHYVE, HYPERVISOR, "bhyve", NONE) \
+    X(APPLE, "apple", "Apple Virtualization", APPLE, HYPERVISOR, "apple", NONE) \
+    X(AWS_NITRO, "aws-nitro", "AWS Nitro", KVM, HOSTED, "amazon", AWS) \
+    X(GCE, "gce", "Google Compute Engine", KVM, HOSTED, "google", GCP) \
+    X(NUTANIX_AHV, "nutanix-ahv", "Nutanix AHV", KVM, HOSTED, "", NONE) \
+    X(OVIRT, "ovirt", "oVirt", KVM, HOSTED, "", NONE) \
+    X(RHEV, "rhev", "Red Hat Virtualization", KVM, HOSTED, "", NONE) \
+    X(KUBEVIRT, "kubevirt", "KubeVirt", KVM, HOSTED, "", NONE) \
+    X(LXD, "lxd", "LXD or Incus", KVM, HOSTED, "", NONE) \
+    X(FIRECRACKER, "firecracker", "Firecracker", KVM, HOSTED, "", NONE) \
+    X(CLOUD_HYPERVISOR, "cloud-hypervisor", "Cloud Hypervisor", KVM, HOSTED, "", NONE) \
+    X(CROSVM, "crosvm", "crosvm", KVM, HOSTED, "", NONE) \
+    X(LKVM, "lkvm", "kvmtool", KVM, HOSTED, "", NONE) \
+    X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", KVM, HYPERVISOR, "", NONE) \
+    X(KVM, "kvm", "KVM", KVM, HYPERVISOR, "kvm", NONE) \
+    X(QEMU, "qemu", "QEMU", QEMU, EITHER, "qemu", NONE) \
+    X(BOCHS, "bochs", "Bochs", BOCHS, EMULATOR, "bochs", NONE) \
+    X(ACRN, "acrn", "ACRN", ACRN, HYPERVISOR, "acrn", NONE) \
+    X(QNX, "qnx", "QNX Hypervisor", QNX, HYPERVISOR, "qnx", NONE) \
+    X(SRE, "sre", "Lockheed Martin SRE", SRE, HYPERVISOR, "sre", NONE) \
+    X(VMM, "vmm", "OpenBSD vmm", VMM, HYPERVISOR, "vm-other", NONE) \
+    X(NVMM, "nvmm", "NetBSD NVMM", NVMM, HYPERVISOR, "vm-other", NONE) \
+    X(HAXM, "haxm", "Intel HAXM", HAXM, HYPERVISOR, "vm-other", NONE) \
+    X(SPAR, "spar", "Unisys s-Par", SPAR, HYPERVISOR, "vm-other", NONE) \
+    X(JAILHOUSE, "jailhouse", "Jailhouse", JAILHOUSE, HYPERVISOR, "vm-other", NONE) \
+    X(KGT, "kgt", "Intel KGT", KGT, HYPERVISOR, "vm-other", NONE) \
+    X(BAREVISOR, "barevisor", "Barevisor", BAREVISOR, HYPERVISOR, "vm-other", NONE) \
+    X(MINIVISOR, "minivisor", "MiniVisor", MINIVISOR, HYPERVISOR, "vm-other", NONE) \
+    X(NOIRVISOR, "noirvisor", "NoirVisor", NOIRVISOR, HYPERVISOR, "vm-other", NONE) \
+    X(SIMPLEVISOR, "simplevisor", "SimpleVisor", SIMPLEVISOR, HYPERVISOR, "vm-other", NONE) \
+    X(HYPERPLATFORM, "hyperplatform", "HyperPlatform", HYPERPLATFORM, HYPERVISOR, "vm-other", NONE) \
+    X(GENIEZONE, "geniezone", "GenieZone", GENIEZONE, HYPERVISOR, "vm-other", NONE) \
+    X(VIRTAGE, "virtage", "Hitachi Virtage", VIRTAGE, HYPERVISOR, "vm-other", NONE) \
+    X(PLEX86, "plex86", "Plex86", PLEX86, HYPERVISOR, "vm-other", NONE) \
+    X(NEKO, "neko", "Neko Project II", NEKO, EMULATOR, "vm-other", NONE) \
+    X(FX32, "fx32", "Compaq FX!32", FX32, EMULATOR, "vm-other", NONE) \
+    X(REALPC, "realpc", "Insignia RealPC", REALPC, EMULATOR, "vm-other", NONE)
 
 /* Symbol, id, name. */
 #define HVP_CLOUDS(X) \
@@ -142,10 +145,10 @@ typedef struct hvp_vote {
 #define NO_BRAND        {BRAND_UNKNOWN, RANK_NONE}
 // clang-format on
 
+/* Strings are held in place, since pointers to them would double the size of the table. */
 typedef struct hvp_brand_row {
-    const char *id, *name, *hypervisor, *systemd;
-    hvp_kind kind;
-    hvp_cloud_index cloud;
+    char id[17], name[23], systemd[10];
+    uint8_t hypervisor, kind, cloud;
 } hvp_brand_row;
 
 typedef struct hvp_cloud_row {
@@ -155,6 +158,9 @@ typedef struct hvp_cloud_row {
 extern const hvp_brand_row hvp_brands[HVP_BRAND_COUNT];
 extern const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT];
 extern const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT];
+
+/* The id of the brand's hypervisor; NULL for no guest, or for an unknown one. */
+const char *hvp_hypervisor_id(size_t brand);
 
 /* BRAND_UNKNOWN unless `id` is that of a guest's brand. */
 hvp_brand_index hvp_find_guest_brand(const char *id);

@@ -1,11 +1,8 @@
 /* SMBIOS strings that name an operator, whether the machine is a VM or not. */
 #include "signatures/signatures.h"
 
-#define WHEN(field, pattern) .match = {HVP_##field, pattern}
-#define AND(field, pattern)  .also = {HVP_##field, pattern}
-
 /* The first match wins, so operators come before the software that they run. */
-const hvp_smbios_cloud hvp_smbios_clouds[] = {
+const hvp_smbios_sign hvp_smbios_clouds[] = {
     {WHEN(SYSTEM_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
     {WHEN(BIOS_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
     {WHEN(BIOS_VERSION, "*.amazon"), .cloud = CLOUD_AWS},
@@ -25,7 +22,7 @@ const hvp_smbios_cloud hvp_smbios_clouds[] = {
     {WHEN(SYSTEM_VENDOR, "OVHcloud"), .cloud = CLOUD_OVH},
     {WHEN(BIOS_VERSION, "*ionos*"), .cloud = CLOUD_IONOS},
     {WHEN(SYSTEM_VENDOR, "netcup"), .cloud = CLOUD_NETCUP},
-    {WHEN(SYSTEM_PRODUCT, "OxVM"), AND(SYSTEM_VENDOR, "Oxide*"), .cloud = CLOUD_OXIDE},
+    {BOTH(SYSTEM_PRODUCT, "OxVM", SYSTEM_VENDOR, "Oxide*"), .cloud = CLOUD_OXIDE},
     {WHEN(SYSTEM_VENDOR, "Yandex"), .cloud = CLOUD_YANDEX},
     {WHEN(CHASSIS_ASSET_TAG, "HUAWEICLOUD"), .cloud = CLOUD_HUAWEI},
     {WHEN(CHASSIS_ASSET_TAG, "OpenTelekomCloud"), .cloud = CLOUD_OPENTELEKOM},
@@ -46,16 +43,14 @@ const hvp_smbios_cloud hvp_smbios_clouds[] = {
     {WHEN(SYSTEM_PRODUCT, "OpenStack Compute"), .cloud = CLOUD_OPENSTACK},
     {WHEN(CHASSIS_ASSET_TAG, "OpenStack Nova"), .cloud = CLOUD_OPENSTACK},
     {WHEN(CHASSIS_ASSET_TAG, "OpenStack Compute"), .cloud = CLOUD_OPENSTACK},
-    {.match = {0}},
+    {0},
 };
 
-const hvp_smbios_cloud hvp_smbios_metal[] = {
-    {WHEN(SYSTEM_PRODUCT, "*.metal"), AND(SYSTEM_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
-    {WHEN(SYSTEM_PRODUCT, "*.metal-*"), AND(SYSTEM_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
+const hvp_smbios_sign hvp_smbios_metal[] = {
+    {BOTH(SYSTEM_PRODUCT, "*.metal", SYSTEM_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
+    {BOTH(SYSTEM_PRODUCT, "*.metal-*", SYSTEM_VENDOR, "Amazon EC2"), .cloud = CLOUD_AWS},
     {WHEN(SYSTEM_SERIAL, "GoogleCloud-BM-*"), .cloud = CLOUD_GCP},
-    {WHEN(BIOS_VENDOR, "Google LLC"), AND(SYSTEM_PRODUCT, "Google Compute Engine"),
-     .cloud = CLOUD_GCP},
-    {WHEN(BIOS_VENDOR, "* + Google"), AND(SYSTEM_PRODUCT, "Google Compute Engine"),
-     .cloud = CLOUD_GCP},
-    {.match = {0}},
+    {BOTH(BIOS_VENDOR, "Google LLC", SYSTEM_PRODUCT, "Google Compute Engine"), .cloud = CLOUD_GCP},
+    {BOTH(BIOS_VENDOR, "* + Google", SYSTEM_PRODUCT, "Google Compute Engine"), .cloud = CLOUD_GCP},
+    {0},
 };

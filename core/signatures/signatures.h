@@ -8,9 +8,9 @@
 #include "parse/smbios.h"
 #include "signatures/brands.h"
 
-/* Each table ends with a zeroed row. */
+/* Each table ends with a zeroed row. Rows are packed to keep the .efi small. */
 
-typedef struct hvp_text_sign {
+typedef struct __attribute__((packed)) hvp_text_sign {
     const char *pattern;
     hvp_vote vote;
 } hvp_text_sign;
@@ -26,11 +26,6 @@ extern const hvp_text_sign hvp_disk_serials[], hvp_disk_models[], hvp_smccc_uids
 /* The first row that matches, or NULL. */
 const hvp_text_sign *hvp_find_sign(const hvp_text_sign *signs, hvp_bytes text);
 
-typedef struct hvp_field_match {
-    hvp_smbios_field field;
-    const char *pattern; /* NULL matches anything */
-} hvp_field_match;
-
 /* For operators whose bare metal carries the same strings as their VMs. */
 typedef enum hvp_proviso {
     PROVIDED_ALWAYS,
@@ -39,28 +34,28 @@ typedef enum hvp_proviso {
     PROVIDED_NO_HYPERVISOR_BIT,
 } hvp_proviso;
 
-/* The technique for the structure type of `match` reports the row. */
+/* The technique for the structure type of `field` reports the row. Start it with WHEN or BOTH. */
 typedef struct hvp_smbios_sign {
-    hvp_field_match match, also;
+    const char *patterns; /* for `field` and, after a NUL, for `second_field` */
+    uint8_t field, second_field;
+    bool has_second;
     hvp_vote vote;
-    hvp_proviso proviso;
+    uint8_t proviso, cloud;
 } hvp_smbios_sign;
 
-typedef struct hvp_smbios_cloud {
-    hvp_field_match match, also;
-    hvp_cloud_index cloud;
-} hvp_smbios_cloud;
+#define WHEN(field, pattern) pattern, HVP_##field
+#define BOTH(field, pattern, second_field, second_pattern)                                         \
+    pattern "\0" second_pattern, HVP_##field, HVP_##second_field, true
 
-extern const hvp_smbios_sign hvp_smbios_signs[];
-extern const hvp_smbios_cloud hvp_smbios_clouds[], hvp_smbios_metal[];
+extern const hvp_smbios_sign hvp_smbios_signs[], hvp_smbios_clouds[], hvp_smbios_metal[];
 
 #define HVP_AZURE_ASSET_TAG "7783-7084-3265-9085-8269-3286-77"
 
 /* A row with a cloud names the operator only; one without is a sign of a VM. */
 typedef struct hvp_acpi_sign {
-    const char *oem_id, *table_id;
+    char oem_id[7], table_id[9];
     hvp_vote vote;
-    hvp_cloud_index cloud;
+    uint8_t cloud;
 } hvp_acpi_sign;
 
 extern const hvp_acpi_sign hvp_acpi_signs[];

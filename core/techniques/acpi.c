@@ -8,11 +8,11 @@ enum {
 
 static void examine_header(hvp_probe *probe, const hvp_acpi_header *header, bool clouds)
 {
-    for (const hvp_acpi_sign *sign = hvp_acpi_signs; sign->oem_id; sign++) {
+    for (const hvp_acpi_sign *sign = hvp_acpi_signs; sign->oem_id[0]; sign++) {
         if ((sign->cloud != CLOUD_NONE) != clouds || !hvp_matches(header->oem_id, sign->oem_id) ||
             !hvp_matches(header->table_id, sign->table_id))
             continue;
-        probe->cloud = sign->cloud;
+        probe->cloud = (hvp_cloud_index)sign->cloud;
         if (hvp_equals(hvp_text(sign->table_id), "*"))
             hvp_found(probe, sign->vote, "%.*s OEM id = \"%.*s\"", HVP_SPAN(header->signature),
                       HVP_SPAN(header->oem_id));

@@ -8,12 +8,14 @@ enum {
     CHASSIS_OTHER = 1,
 };
 
-static bool matches(const hvp_smbios *smbios, hvp_field_match match)
+static bool matches(const hvp_smbios *smbios, const hvp_smbios_sign *sign)
 {
-    return !match.pattern || hvp_matches(smbios->fields[match.field], match.pattern);
+    return hvp_matches(smbios->fields[sign->field], sign->patterns) &&
+           (!sign->has_second || hvp_matches(smbios->fields[sign->second_field],
+                                             sign->patterns + hvp_text(sign->patterns).size + 1));
 }
 
-static void report_field(hvp_probe *probe, hvp_vote vote, hvp_smbios_field field)
+static void report_field(hvp_probe *probe, hvp_vote vote, size_t field)
 {
     const hvp_smbios_location *location = &hvp_smbios_locations[field];
     hvp_found(probe, vote, "type %u %s = \"%.*s\"", location->type, location->name,
@@ -25,15 +27,15 @@ static bool has_vm_bit(const hvp_smbios *smbios)
     return hvp_u8(smbios->formatted[HVP_SMBIOS_BIOS], BIOS_EXTENSION_2) & VIRTUAL_MACHINE;
 }
 
-static const hvp_smbios_cloud *find_cloud(const hvp_smbios *smbios, const hvp_smbios_cloud *rows)
+static const hvp_smbios_sign *find_cloud(const hvp_smbios *smbios, const hvp_smbios_sign *rows)
 {
-    for (; rows->match.pattern; rows++)
-        if (matches(smbios, rows->match) && matches(smbios, rows->also))
+    for (; rows->patterns; rows++)
+        if (matches(smbios, rows))
             return rows;
     return NULL;
 }
 
-static bool holds(const hvp_machine *machine, hvp_proviso proviso)
+static bool holds(const hvp_machine *machine, unsigned proviso)
 {
     const hvp_smbios *smbios = &machine->smbios;
     switch (proviso) {
@@ -51,10 +53,10 @@ static bool holds(const hvp_machine *machine, hvp_proviso proviso)
 static bool examine_structure(hvp_probe *probe, uint8_t type)
 {
     const hvp_smbios *smbios = &probe->machine->smbios;
-    for (const hvp_smbios_sign *sign = hvp_smbios_signs; sign->match.pattern; sign++)
-        if (hvp_smbios_locations[sign->match.field].type == type && matches(smbios, sign->match) &&
-            matches(smbios, sign->also) && holds(probe->machine, sign->proviso))
-            report_field(probe, sign->vote, sign->match.field);
+    for (const hvp_smbios_sign *sign = hvp_smbios_signs; sign->patterns; sign++)
+        if (hvp_smbios_locations[sign->field].type == type && matches(smbios, sign) &&
+            holds(probe->machine, sign->proviso))
+            report_field(probe, sign->vote, sign->field);
     return smbios->formatted[type].size > 0;
 }
 
@@ -117,12 +119,12 @@ bool hvp_examine_chassis_type(hvp_probe *probe)
     return chassis.size > HVP_SMBIOS_CHASSIS_TYPE_OFFSET;
 }
 
-static bool examine_clouds(hvp_probe *probe, const hvp_smbios_cloud *rows)
+static bool examine_clouds(hvp_probe *probe, const hvp_smbios_sign *rows)
 {
-    const hvp_smbios_cloud *row = find_cloud(&probe->machine->smbios, rows);
+    const hvp_smbios_sign *row = find_cloud(&probe->machine->smbios, rows);
     if (row) {
-        probe->cloud = row->cloud;
-        report_field(probe, HVP_VOTE(NO_BRAND), row->match.field);
+        probe->cloud = (hvp_cloud_index)row->cloud;
+        report_field(probe, HVP_VOTE(NO_BRAND), row->field);
     }
     return probe->machine->smbios.present;
 }

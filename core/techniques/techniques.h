@@ -10,11 +10,10 @@ typedef enum hvp_role {
     ROLE_PAIRED, /* weak alone; the two of them together escape the cap */
 } hvp_role;
 
-typedef struct hvp_builtin {
+typedef struct __attribute__((packed)) hvp_builtin {
     const char *id, *title;
     hvp_examine *examine;
-    hvp_source source;
-    uint8_t points, role;
+    uint8_t source, points, role;
 } hvp_builtin;
 
 extern const hvp_builtin hvp_builtins[];

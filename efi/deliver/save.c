@@ -107,6 +107,7 @@ bool save_capture(const run *state, const char *path)
 static EFI_STATUS choose_survey_path(const run *state, char path[PATH_SIZE])
 {
     EFI_FILE *surveys;
+    hvp_format(path, PATH_SIZE, "the report");
     EFI_STATUS status = open_folder(state, hvp_text(SURVEY_FOLDER), &surveys);
     if (EFI_ERROR(status))
         return status;
@@ -139,7 +140,7 @@ static EFI_STATUS fill_survey(EFI_FILE *folder, const run *state)
 
 bool save_survey(const run *state)
 {
-    char path[PATH_SIZE] = "the report";
+    char path[PATH_SIZE];
     EFI_FILE *folder;
     EFI_STATUS status = choose_survey_path(state, path);
     if (!EFI_ERROR(status))
