@@ -9,8 +9,9 @@ void hvp_write_cpuid_txt(const hvp_machine *machine, const hvp_sink *sink)
     const hvp_facts *facts = machine->facts;
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *at = &facts->cpuid[i];
-        hvp_print(sink, "%s   0x%08x 0x00: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n",
-                  i ? "" : "CPU:\n", at->leaf, at->eax, at->ebx, at->ecx, at->edx);
+        hvp_put(sink, i ? "" : "CPU:\n");
+        hvp_print(sink, "   0x%08x 0x00: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n", at->leaf,
+                  at->eax, at->ebx, at->ecx, at->edx);
     }
 }
 
