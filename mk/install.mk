@@ -1,0 +1,10 @@
+# The paths travel in the environment, so that no space or quote in them meets a shell.
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
+
+.PHONY: install uninstall
+install: host $(ALL_EFI) ## the tool, runner, library and .efi files, under DESTDIR and PREFIX
+	scripts/install.sh install $(BUILD) $(VERSION)
+
+uninstall: ## remove what install put there
+	scripts/install.sh uninstall $(BUILD) $(VERSION)
