@@ -42,7 +42,8 @@ typedef enum hvp_storage {
 typedef enum hvp_listing {
     HVP_LIST_NOTHING,
     HVP_LIST_TECHNIQUES,
-    HVP_LIST_BRANDS
+    HVP_LIST_BRANDS,
+    HVP_LIST_CLOUDS
 } hvp_listing;
 
 typedef struct hvp_expectation {

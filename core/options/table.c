@@ -24,7 +24,7 @@ enum {
 /* In the order of their enumerations, which start with a member for "not given". */
 WORDS(then_words, "return", "next", "menu", "shutdown", "reboot")
 WORDS(storage_words, "volatile", "persistent")
-WORDS(list_words, "techniques", "brands")
+WORDS(list_words, "techniques", "brands", "clouds")
 
 size_t hvp_require_word(hvp_parser *parser, const char *what, hvp_vocabulary *vocabulary,
                         hvp_bytes word)
@@ -183,7 +183,7 @@ const hvp_option hvp_option_table[] = {
     {"then", "ACTION", "return, next, menu, shutdown or reboot", EFI, TAKES_VALUE, AT(then), set_choice, then_words},
     {"pause", "SECONDS", "count down first; a key opens the menu", EFI, TAKES_VALUE, AT(pause), set_seconds, NULL},
     {"mark", NULL, "print a first and a last line for scripts to find", EFI, FLAG(mark)},
-    {"list", "WHAT", "list the techniques or the brands", BOTH, TAKES_VALUE, AT(list), set_choice, list_words},
+    {"list", "WHAT", "list the techniques, brands or clouds", BOTH, TAKES_VALUE, AT(list), set_choice, list_words},
     {"help", NULL, "print this help", BOTH, FLAG(help)},
     {"version", NULL, "print the version", BOTH, FLAG(version)},
     {0},

@@ -45,6 +45,12 @@ static void list_brands(const hvp_sink *sink)
                   hvp_hypervisor_id(i) ? hvp_hypervisor_id(i) : "-", hvp_brands[i].name);
 }
 
+static void list_clouds(const hvp_sink *sink)
+{
+    for (size_t i = CLOUD_NONE + 1; i < HVP_CLOUD_COUNT; i++)
+        hvp_print(sink, "%-17s %s\n", hvp_clouds[i].id, hvp_clouds[i].name);
+}
+
 bool hvp_present_information(const hvp_options *options, hvp_platform platform,
                              const hvp_sink *sink)
 {
@@ -56,6 +62,8 @@ bool hvp_present_information(const hvp_options *options, hvp_platform platform,
         list_techniques(sink);
     else if (options->list == HVP_LIST_BRANDS)
         list_brands(sink);
+    else if (options->list == HVP_LIST_CLOUDS)
+        list_clouds(sink);
     else
         return false;
     return true;

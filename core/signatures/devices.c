@@ -33,6 +33,12 @@ const hvp_pci_sign hvp_pci_devices[] = {
     {0x106B, ONE(0x1A05), VOTE(PRODUCT(APPLE))},
     {0x4E58, ONE(0x0001), VOTE(PRODUCT(NUTANIX_AHV))},
     {0x8086, ONE(0x0D57), VOTE(NO_BRAND)}, /* Cloud Hypervisor's host bridge, and Firecracker's */
+    /* Virtio devices that no physical card offers: balloon, console, RNG, 9p, GPU, input, vsock. */
+    {0x1AF4, 0x1002, 0x1003, VOTE(NO_BRAND)},
+    {0x1AF4, ONE(0x1005), VOTE(NO_BRAND)},
+    {0x1AF4, ONE(0x1009), VOTE(NO_BRAND)},
+    {0x1AF4, 0x1043, 0x1045, VOTE(NO_BRAND)},
+    {0x1AF4, 0x1049, 0x1053, VOTE(NO_BRAND)},
     /* Virtual GPUs. */
     {0x10DE, ONE(0x0FE7), VOTE(NO_BRAND)},
     {0x10DE, ONE(0x0FF7), VOTE(NO_BRAND)},
@@ -49,6 +55,13 @@ const hvp_pci_sign hvp_pci_subsystems[] = {
     {0x1AB8, ONE(0x0400), VOTE(PRODUCT(PARALLELS))},
     {0x5853, ONE(0x0001), VOTE(PRODUCT(XEN))},
     {0},
+};
+
+/* Network, block, SCSI and file system: a BlueField card offers these to a physical host. */
+const hvp_pci_sign hvp_pci_virtio[] = {
+    {0x1AF4, 0x1000, 0x1001, VOTE(NO_BRAND)}, {0x1AF4, ONE(0x1004), VOTE(NO_BRAND)},
+    {0x1AF4, 0x1041, 0x1042, VOTE(NO_BRAND)}, {0x1AF4, ONE(0x1048), VOTE(NO_BRAND)},
+    {0x1AF4, 0x1054, 0x107F, VOTE(NO_BRAND)}, {0},
 };
 
 /* Their bare metal has the same cards. */

@@ -66,7 +66,8 @@ typedef struct hvp_pci_sign {
     uint8_t cloud;
 } hvp_pci_sign;
 
-extern const hvp_pci_sign hvp_pci_devices[], hvp_pci_subsystems[], hvp_pci_clouds[];
+extern const hvp_pci_sign hvp_pci_devices[], hvp_pci_subsystems[], hvp_pci_virtio[],
+    hvp_pci_clouds[];
 
 const hvp_pci_sign *hvp_find_pci_sign(const hvp_pci_sign *signs, uint16_t vendor, uint16_t device);
 

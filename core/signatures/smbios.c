@@ -89,7 +89,6 @@ const hvp_smbios_sign hvp_smbios_signs[] = {
     {WHEN(BOARD_VENDOR, "QEMU"), .vote = PLATFORM(QEMU)},
     {WHEN(BOARD_VENDOR, "KVM"), .vote = PLATFORM(KVM)},
     {WHEN(BOARD_PRODUCT, "VirtualBox"), .vote = PRODUCT(VIRTUALBOX)},
-    {WHEN(BOARD_PRODUCT, "440BX Desktop Reference Platform"), .vote = BORROWED(VMWARE)},
     {WHEN(BOARD_VENDOR, "VMware*"), .vote = PRODUCT(VMWARE)},
     {WHEN(BOARD_VENDOR, "Parallels*"), .vote = PRODUCT(PARALLELS)},
     {BOTH(BOARD_PRODUCT, "Virtual Machine", BOARD_VENDOR, "Microsoft Corporation"),

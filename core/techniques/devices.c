@@ -3,10 +3,7 @@
 #include "techniques/techniques.h"
 
 enum {
-    VIRTIO_VENDOR = 0x1AF4,
-    VIRTIO_FIRST = 0x1000,
-    VIRTIO_LAST = 0x107F,
-    BOCHS_DISPLAY_VENDOR = 0x1234,
+    BOCHS_DISPLAY_VENDOR = 0x1234
 };
 
 static void report_function(hvp_probe *probe, hvp_vote vote, const hvp_pci_function *at,
@@ -60,11 +57,7 @@ bool hvp_examine_pci_subsystems(hvp_probe *probe)
 
 bool hvp_examine_virtio(hvp_probe *probe)
 {
-    static const hvp_pci_sign virtio[] = {
-        {VIRTIO_VENDOR, VIRTIO_FIRST, VIRTIO_LAST, NO_BRAND, CLOUD_NONE},
-        {0},
-    };
-    return examine_functions(probe, virtio);
+    return examine_functions(probe, hvp_pci_virtio);
 }
 
 bool hvp_examine_macs(hvp_probe *probe)

@@ -47,7 +47,7 @@ const hvp_builtin hvp_builtins[] = {
 
     ROW("pci-devices", "PCI device ids", pci_devices, PCI, STRONG, EVIDENCE),
     ROW("pci-subsystem", "PCI subsystem ids", pci_subsystems, PCI, STRONG, EVIDENCE),
-    ROW("virtio", "Virtio devices", virtio, PCI, 40, EVIDENCE),
+    ROW("virtio", "Virtio network and storage", virtio, PCI, 40, EVIDENCE),
     ROW("pci-cloud", "A cloud's own PCI cards", pci_cloud, PCI, NOTE, EVIDENCE),
 
     ROW("tree-hypervisor", "Device tree hypervisor node", tree_hypervisor, DEVICETREE, STRONG, EVIDENCE),

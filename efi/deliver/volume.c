@@ -153,6 +153,15 @@ static void drain(output *out)
     out->pending = 0;
 }
 
+/* Closes the file, or deletes it if it is not whole. */
+static void finish_output(output *out)
+{
+    drain(out);
+    if (!EFI_ERROR(out->status))
+        out->status = out->file->Flush(out->file);
+    (EFI_ERROR(out->status) ? out->file->Delete : out->file->Close)(out->file);
+}
+
 static void write_output(void *context, const char *text, size_t length)
 {
     output *out = context;
@@ -173,36 +182,51 @@ EFI_STATUS write_draft(EFI_FILE *folder, const char *name, content_writer *write
         out.status = open_in(folder, hvp_text(name), DRAFT, CREATE, 0, &out.file);
     if (!EFI_ERROR(out.status)) {
         write(subject, &(hvp_sink){.write = write_output, .context = &out});
-        drain(&out);
-        if (!EFI_ERROR(out.status))
-            out.status = out.file->Flush(out.file);
-        (EFI_ERROR(out.status) ? out.file->Delete : out.file->Close)(out.file);
+        finish_output(&out);
     }
     hvp_free(out.buffer);
     *size = out.size;
     return out.status;
 }
 
+static EFI_STATUS rename_file(EFI_FILE *file, const char *name)
+{
+    file_info info;
+    EFI_STATUS status = get_info(file, &info);
+    if (EFI_ERROR(status))
+        return status;
+    size_t name_offset = offsetof(EFI_FILE_INFO, FileName);
+    size_t length = hvp_widen(hvp_text(name), (void *)((char *)&info + name_offset), NAME_UNITS);
+    info.about.Size = name_offset + 2 * (length + 1);
+    return file->SetInfo(file, (EFI_GUID *)&file_info_guid, (UINTN)info.about.Size, &info);
+}
+
+static EFI_STATUS copy_file(EFI_FILE *file, EFI_FILE *folder, const char *name)
+{
+    output out = {0};
+    out.status = read_open_file(file, SIZE_MAX - 1, (uint8_t **)&out.buffer, &out.pending);
+    if (!EFI_ERROR(out.status))
+        out.status = open_in(folder, hvp_text(name), "", CREATE, 0, &out.file);
+    if (!EFI_ERROR(out.status))
+        finish_output(&out);
+    hvp_free(out.buffer);
+    return out.status;
+}
+
 EFI_STATUS publish_draft(EFI_FILE *folder, const char *name)
 {
-    EFI_FILE *file;
-    file_info info;
+    EFI_FILE *draft;
     EFI_STATUS status = remove_file(folder, name); /* FAT cannot rename over a file */
     if (EFI_ERROR(status)) {
         discard_draft(folder, name);
         return status;
     }
-    status = open_in(folder, hvp_text(name), DRAFT, WRITE, 0, &file);
+    status = open_in(folder, hvp_text(name), DRAFT, WRITE, 0, &draft);
     if (EFI_ERROR(status))
         return status;
-    status = get_info(file, &info);
-    if (!EFI_ERROR(status)) {
-        size_t name_offset = offsetof(EFI_FILE_INFO, FileName);
-        size_t length =
-            hvp_widen(hvp_text(name), (void *)((char *)&info + name_offset), NAME_UNITS);
-        info.about.Size = name_offset + 2 * (length + 1);
-        status = file->SetInfo(file, (EFI_GUID *)&file_info_guid, (UINTN)info.about.Size, &info);
-    }
-    file->Close(file);
+    /* U-Boot cannot rename at all. If the copy fails too, the draft is the one whole file left. */
+    bool renamed = !EFI_ERROR(rename_file(draft, name));
+    status = renamed ? EFI_SUCCESS : copy_file(draft, folder, name);
+    (renamed || EFI_ERROR(status) ? draft->Close : draft->Delete)(draft);
     return status;
 }

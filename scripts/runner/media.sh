@@ -66,7 +66,8 @@ config_file() {
         elif [[ $word != --* ]]; then
             quoted "$word" && echo
         elif ((i + 1 < ${#options[@]})) && [[ ${options[i + 1]} != --* || $word == --chain-args ]]; then
-            echo "$word $(quoted "${options[++i]}")"
+            i=$((i + 1))
+            echo "$word $(quoted "${options[i]}")"
         else
             echo "$word"
         fi
