@@ -43,7 +43,7 @@ _hvprobe_values() {
     --disable) _hvprobe_column techniques 1 && _hvprobe_column techniques 2 ;;
     --expect) _hvprobe_expected ;;
     --print) _hvprobe_keys ;;
-    --list) echo techniques brands ;;
+    --list) echo techniques brands clouds ;;
     --set-variable) echo volatile persistent ;;
     *) [[ $2 != *\|* ]] || echo "${2//|/ }" ;;
     esac

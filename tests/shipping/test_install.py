@@ -1,0 +1,112 @@
+"""make install, make uninstall, the man pages and the Debian package."""
+import os
+import re
+import shlex
+
+import pytest
+
+from shipping.tools import ARCHES, VERSION, bare, files_under, help_options, make, run
+from support.paths import BUILD, ROOT
+
+pytestmark = pytest.mark.xdist_group("shipping")
+
+PROMISED = {
+    "bin/hvprobe", "bin/hvprobe-ovmf-run", "include/hvprobe.h", "lib/libhvprobe.a",
+    "lib/pkgconfig/hvprobe.pc", "share/hvprobe/hvprobe.schema.json",
+    "share/man/man1/hvprobe.1", "share/man/man1/hvprobe-ovmf-run.1",
+    "share/bash-completion/completions/hvprobe",
+    "share/bash-completion/completions/hvprobe-ovmf-run",
+    *(f"lib/hvprobe/{arch}/{name}" for arch in ARCHES for name in ("hvprobe.efi", "libhvprobe.a")),
+}
+
+
+def test_install_puts_each_file_in_its_place(prefix):
+    assert PROMISED <= files_under(prefix)
+    for arch in ARCHES:
+        installed = prefix / "lib/hvprobe" / arch / "hvprobe.efi"
+        assert installed.read_bytes() == (BUILD / arch / "hvprobe.efi").read_bytes()
+
+
+def test_the_default_prefix_is_usr_local_and_all_can_read_it(tmp_path):
+    old_mask = os.umask(0o077)
+    try:
+        make("install", f"DESTDIR={tmp_path}")
+    finally:
+        os.umask(old_mask)
+    assert PROMISED <= files_under(tmp_path / "usr/local")
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*")} == {0o644, 0o755}
+
+
+def test_spaces_and_quotes_in_prefix_and_destdir(tmp_path):
+    stage, prefix = tmp_path / 'the "stage"', "/opt/Ann's & Bo's tools"
+    root = stage / prefix[1:]
+    make("install", f"DESTDIR={stage}", f"PREFIX={prefix}")
+    assert PROMISED <= files_under(root)
+    flags = run("pkg-config", "--cflags", "--libs", "hvprobe",
+                PKG_CONFIG_PATH=root / "lib/pkgconfig")
+    assert shlex.split(flags) == [f"-I{prefix}/include", f"-L{prefix}/lib", "-lhvprobe"]
+    assert "--secure-boot" in help_options(root / "bin/hvprobe-ovmf-run")
+
+    make("uninstall", f"DESTDIR={stage}", f"PREFIX={prefix}")
+    assert not files_under(tmp_path)
+    assert not list(tmp_path.rglob("hvprobe*"))
+
+
+def test_uninstall_leaves_what_is_not_its_own(tmp_path):
+    others = {"bin/other", "lib/hvprobe/x64/signed.efi"}
+    make("install", f"PREFIX={tmp_path}")
+    for name in others:
+        (tmp_path / name).touch()
+    for _ in range(2):
+        make("uninstall", f"PREFIX={tmp_path}")
+        assert files_under(tmp_path) == others
+
+
+def test_everything_has_the_version_of_the_header(prefix):
+    assert run(prefix / "bin/hvprobe", "--version") == f"hvprobe {VERSION}\n"
+    assert run("pkg-config", "--modversion", "hvprobe",
+               PKG_CONFIG_PATH=prefix / "lib/pkgconfig") == f"{VERSION}\n"
+    for page in (prefix / "share/man/man1").iterdir():
+        assert f'"hvprobe {VERSION}"' in page.read_text()
+
+
+def described_options(page):
+    return set(re.findall(r"^\.TP\n\.B[IR]? (--[a-z-]+)", page.read_text().replace("\\-", "-"),
+                          re.M))
+
+
+def test_the_man_page_describes_the_options_of_both_programs(prefix, names):
+    options = set(help_options(prefix / "bin/hvprobe")) | bare(names["efi-option"])
+    assert described_options(prefix / "share/man/man1/hvprobe.1") == options
+
+
+def test_the_runners_man_page_describes_its_options(prefix):
+    options = {"--help", *help_options(prefix / "bin/hvprobe-ovmf-run")}
+    assert described_options(prefix / "share/man/man1/hvprobe-ovmf-run.1") == options
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    run("scripts/make-deb.sh", BUILD, VERSION, folder, cwd=ROOT)
+    [deb] = folder.glob(f"hvprobe_{VERSION}_*.deb")
+    return deb
+
+
+def test_the_package_needs_libc_alone_and_recommends_the_runners_tools(package):
+    def field(name):
+        return run("dpkg-deb", "--field", package, name).strip()
+
+    assert re.fullmatch(r"libc6 \(>= 2\.[\d.]+\)", field("Depends"))
+    assert set(field("Recommends").split(", ")) == {"qemu-system-x86", "ovmf", "mtools"}
+    assert {"qemu-efi-aarch64", "ovmf-ia32", "xorriso"} <= set(field("Suggests").split(", "))
+    listing = run("dpkg-deb", "--contents", package).splitlines()
+    assert {line.split()[1] for line in listing} == {"root/root"}
+
+
+def test_the_packaged_runner_boots_from_a_usb_disk(package, tmp_path):
+    root = tmp_path / "unpacked here"
+    run("dpkg", "-x", package, root)
+    assert {re.sub(r"\.1$", ".1.gz", path) for path in PROMISED} <= files_under(root / "usr")
+    assert run(root / "usr/bin/hvprobe-ovmf-run", "--boot", "usb", "--", "--print", "brand",
+               cwd=tmp_path) == "qemu\n"

@@ -1,0 +1,71 @@
+"""The examples, built against the installed files with the commands of docs/library.md."""
+import json
+import os
+import shutil
+
+import pefile
+import pytest
+
+from shipping.tools import V1, documented, firmware_commands, run, shell
+from support.tool import technique
+
+pytestmark = pytest.mark.xdist_group("shipping")
+
+
+@pytest.fixture
+def in_examples(prefix, tmp_path):
+    shutil.copytree(prefix / "share/doc/hvprobe/examples/library", tmp_path, dirs_exist_ok=True)
+
+    def run_script(script, **variables):
+        return shell(script, cwd=tmp_path, PKG_CONFIG_PATH=prefix / "lib/pkgconfig",
+                     PATH=f"{prefix}/bin:{os.environ['PATH']}", **variables)
+    return run_script
+
+
+@pytest.mark.parametrize("hostname, status", [("vm-12", "detected"), ("rack-7", "clear")])
+def test_the_linux_example_agrees_with_the_tool(in_examples, prefix, tmp_path, hostname, status):
+    root = tmp_path / "root"
+    (root / "proc/sys/kernel").mkdir(parents=True)
+    (root / "proc/sys/kernel/hostname").write_text(hostname)
+    [commands] = documented("library.md", "On Linux")
+    answers = dict(line.split(": ")
+                   for line in in_examples(commands, HVPROBE_SYSROOT=root).splitlines())
+
+    report = json.loads(run(prefix / "bin/hvprobe", "--json", HVPROBE_SYSROOT=root))
+    assert answers["site-name"] == status
+    assert answers["vmid"] == technique(report, "vmid")["status"]
+    if report["verdict"] == "virtual" or status == "clear":
+        assert answers["brand"] == report["brand"]
+    is_virtual = report["verdict"] == "virtual" or status == "detected"
+    assert answers["virtual"] == ("yes" if is_virtual else "no")
+
+
+def test_the_uefi_example_prints_what_the_page_shows(in_examples):
+    [commands] = documented("library.md", "In firmware")
+    assert [in_examples(commands)] == documented("library.md", "In firmware", "text")
+
+
+@pytest.mark.parametrize("arch, machine", [("ia32", 0x14c), ("aa64", 0xaa64)])
+def test_the_uefi_example_links_for_the_other_architectures(in_examples, tmp_path, arch, machine):
+    in_examples(firmware_commands(arch).split("hvprobe-ovmf-run")[0])
+    assert pefile.PE(tmp_path / "example.efi").FILE_HEADER.Machine == machine
+
+
+@pytest.mark.parametrize("standard", ["c++11", "c++20"])
+def test_the_header_serves_cplusplus(in_examples, tmp_path, standard):
+    (tmp_path / "user.cpp").write_text("""
+        #include <hvprobe.h>
+        #include <cstdio>
+        int main()
+        {
+            static hvp_facts facts;
+            facts.cpuid[facts.cpuid_count++] = {1, 0x60fb1, 0, 0x80000000, 0};
+            std::puts(hvp_status_name(hvp_check(&facts, nullptr, "hypervisor-bit")));
+        }""")
+    assert in_examples(f"g++ -std={standard} -pedantic -Wall -Wextra -Werror user.cpp "
+                       "$(pkg-config --cflags --libs hvprobe) && ./a.out") == "detected\n"
+
+
+def test_the_api_of_version_1_compiles_and_links(in_examples, tmp_path):
+    in_examples('gcc "$API" $(pkg-config --cflags --libs hvprobe) -o api', API=V1 / "api.c")
+    assert run(tmp_path / "api") == ""
