@@ -5,7 +5,8 @@ set -euo pipefail
 umask 022
 
 action=$1 build=$2 version=$3
-prefix=${PREFIX/#\~\//${HOME:-}/}
+prefix=${PREFIX?}
+prefix=${prefix/#\~\//${HOME:-}/} # not every shell expands the ~ of PREFIX=~/.local
 [[ -z $prefix || $prefix == /* ]] || prefix=$PWD/$prefix
 prefix=${prefix%/}
 destdir=${DESTDIR:-}
