@@ -7,7 +7,7 @@ TEST_JOBS ?= $(shell nproc)
 .PHONY: test test-programs lint
 
 # Other files of this folder add what their tests need as further prerequisites.
-test-programs: host $(ALL_EFI)
+test-programs: host $(ALL_EFI) $(BUILD)/x64/tests/efi/installer.efi
 
 test: ## unit, property, command-line and boot tests; TESTS=PATH picks some
 	scripts/setup.sh test

@@ -53,7 +53,7 @@ place_shim() {
 rm -rf -- "$folder"
 mkdir -p "$boot"
 if [[ -n ${SIGN_CERT:-} ]]; then
-    certificate=$build/signing-certificate.pem
+    certificate=$folder.pem
     openssl x509 -in "$SIGN_CERT" -out "$certificate" || fail "$SIGN_CERT is not a certificate"
     openssl x509 -in "$certificate" -outform DER -out "$folder/hvprobe.cer"
 fi

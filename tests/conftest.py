@@ -1,4 +1,7 @@
-"""Ends every run with one line that a CI system can read."""
+"""Finds the system's tools, and ends every run with one line that a CI system can read."""
+import os
+
+os.environ["PATH"] += ":/usr/sbin:/sbin"
 
 
 def pytest_unconfigure(config):

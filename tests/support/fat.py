@@ -1,4 +1,5 @@
 """Bare FAT disk images, made and read with mtools."""
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -20,6 +21,14 @@ def make_disk(image, files, spare_mib=4):
                        check=True)
         subprocess.run(["mcopy", "-s", "-i", image, *Path(folder).iterdir(), "::/"], check=True)
     return image
+
+
+def fill(image, leaving):
+    """Take up all the free space but `leaving` bytes."""
+    summary = subprocess.check_output(["mdir", "-i", image, "::"], text=True)
+    free = int(re.search(r"([\d ]+) bytes free", summary)[1].replace(" ", ""))
+    subprocess.run(["mcopy", "-i", image, "-", "::/filler"], input=bytes(free - leaving),
+                   check=True)
 
 
 def extract(image, name, destination):

@@ -1,0 +1,20 @@
+# A job for a firmware repository that has hvprobe as a submodule, in hvprobe/.
+name: Boot the firmware
+on: [push, pull_request]
+
+jobs:
+  boot:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+      # Build your firmware here, and add --code FILE below. Without it, Ubuntu's OVMF is booted.
+      - run: HVPROBE_RUNNER=hvprobe/ovmf-run.sh hvprobe/examples/ci/check-firmware.sh
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: hvprobe
+          path: |
+            report.json
+            serial.log

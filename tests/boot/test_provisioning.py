@@ -1,0 +1,94 @@
+"""Firmware PXE, and the examples for iPXE, GRUB, dnsmasq and CI."""
+import json
+import os
+import subprocess
+
+import pytest
+
+from support import captures, fat, paths, tool, vm
+
+EXAMPLES = paths.ROOT / "examples"
+
+
+def network(folder, bootfile, files, hostname="node42", ipxe=False):
+    captures.write(folder / "tftp", {
+        name: content if isinstance(content, (str, bytes)) else content.read_bytes()
+        for name, content in files.items()})
+    return ["-netdev", f"user,id=n,restrict=on,tftp={folder}/tftp,bootfile={bootfile},"
+            f"hostname={hostname}", "-device", "virtio-rng-pci",
+            "-device", "virtio-net-pci,netdev=n,bootindex=0" + ("" if ipxe else ",romfile=")]
+
+
+def boot(folder, *arguments):
+    with vm.Machine(folder, *arguments, *vm.next_disk(folder)) as machine:
+        machine.expect("hvprobe: status|installer started|nothing is installed")
+        # Or the firmware would spend minutes on IPv6 and HTTP before it tried the disk.
+        machine.command("set_link n off")
+        return machine.finish()
+
+
+def test_firmware_pxe_takes_the_dhcp_hostname_and_the_disk_boots_next(tmp_path):
+    text = boot(tmp_path, *network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi()},
+                                   hostname="runnervmab12c"))
+    assert "Hostname  runnervmab12c, from dhcp" in text
+    assert '+50 azure            hostname = "runnervmab12c"' in text
+    assert "continuing in" not in text
+    assert "installer started with []" in text.partition("hvprobe: status=0")[2]
+
+
+@pytest.mark.parametrize("expected, arguments", [("virtual", "autoinstall"), ("physical", "")])
+def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, arguments):
+    options = (EXAMPLES / "pxe/hvprobe.conf").read_text().replace("physical", expected) + "json"
+    text = boot(tmp_path, *network(tmp_path, "x64/hvprobe.efi", {
+        "x64/hvprobe.efi": paths.efi(), "x64/hvprobe.conf": options,
+        "x64/installer.efi": vm.INSTALLER}))
+    assert vm.reports(text)[0]["machine"]["macs"] == ["52:54:00:12:34:56"]
+    assert f"installer started with [{arguments}]" in text
+    assert ("hvprobe: status=1" in text) == (expected == "physical")
+
+
+@pytest.mark.parametrize("preamble, holds", [("set expect virtual", True), ("", False)])
+def test_the_ipxe_example(tmp_path, preamble, holds):
+    text = boot(tmp_path, *network(tmp_path, "start.ipxe", {
+        "start.ipxe": f"#!ipxe\n{preamble}\nchain gate.ipxe\n",
+        "gate.ipxe": EXAMPLES / "pxe/gate.ipxe", "hvprobe.efi": paths.efi(),
+        "installer.efi": vm.INSTALLER}, ipxe=True))
+    assert "node42, from dhcp" in text
+    assert ("autoinstall mac=52:54:00:12:34:56]" in text) == holds
+    assert ("nothing is installed" in text) == ("started with []" in text) == (not holds)
+
+
+def test_chaining_by_tftp_under_ipxe(tmp_path):
+    text = boot(tmp_path, *network(tmp_path, "start.ipxe", {
+        "start.ipxe": "#!ipxe\nchain probe --quiet --chain installer.efi --chain-args direct\n",
+        "probe": paths.efi(), "installer.efi": vm.INSTALLER}, ipxe=True))
+    assert "installer started with [direct]" in text
+
+
+@pytest.mark.parametrize("preamble, holds", [("set expect=virtual", True), ("", False)])
+def test_the_grub_example(tmp_path, preamble, holds):
+    subprocess.run(["grub-mkimage", "-O", "x86_64-efi", "-p", "/grub", "-o", tmp_path / "grub.efi",
+                    "fat", "normal", "chain", "search", "test", "configfile"], check=True)
+    image = fat.make_disk(tmp_path / "grub.img", {
+        vm.DEFAULT_PATH: tmp_path / "grub.efi",
+        "grub/grub.cfg": f"{preamble}\nsource /grub/example.cfg\n",
+        "grub/example.cfg": EXAMPLES / "grub/grub.cfg",
+        "EFI/hvprobe/hvprobe.efi": paths.efi(), "EFI/hvprobe/installer.efi": vm.INSTALLER})
+    with vm.Machine(tmp_path, *vm.disk(image, 0)) as machine:
+        text = machine.expect(r"installer started.*\n|Press any key")
+    assert ("started with [autoinstall console=ttyS0]" in text) == holds
+    assert ("the verdict is virtual, but physical was expected" in text) == (not holds)
+
+
+def test_dnsmasq_accepts_the_example():
+    run = subprocess.run(["dnsmasq", "--test", f"--conf-file={EXAMPLES}/pxe/dnsmasq.conf"],
+                         text=True, capture_output=True)
+    assert "syntax check OK" in run.stderr
+
+
+def test_the_ci_example_boots_the_users_firmware(tmp_path):
+    subprocess.run([EXAMPLES / "ci/check-firmware.sh", "--code", vm.firmware()[0]], check=True,
+                   cwd=tmp_path, env={**os.environ, "HVPROBE_RUNNER": paths.ROOT / "ovmf-run.sh"})
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert tool.technique(report, "vmid")["status"] == "disabled"
+    assert "hvprobe: status=0" in (tmp_path / "serial.log").read_text()

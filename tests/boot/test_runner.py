@@ -1,0 +1,115 @@
+"""ovmf-run.sh. Where the architecture does not matter these boot aa64, which starts fastest."""
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import paths, tool, vm
+
+FAST = ["--arch", "aa64"]
+
+
+@pytest.mark.parametrize("options, status, message", [
+    (["--expect", "virtual"], 0, ""),
+    (["--expect", "physical"], 1, "but physical was expected"),
+    (["--expect", "virtaul"], 2, 'did you mean "virtual"'),
+])
+def test_the_status_reaches_the_caller(options, status, message):
+    run = vm.runner("--", "--print", "brand", *options)
+    assert (run.returncode, run.stdout) == (status, "" if status == 2 else "qemu\n")
+    assert message in run.stderr
+
+
+@pytest.mark.parametrize("boot", ["direct", "usb"])
+@pytest.mark.parametrize("options", [["expect", "virtual"], ["\N{EN DASH}expect", "virtual"],
+                                     ["--quiet", "virtual"], ["--expect"]])
+def test_a_mistyped_expectation_never_gives_0(boot, options):
+    assert vm.runner(*FAST, "--boot", boot, "--", *options).returncode == 2
+
+
+def test_a_timeout_shows_the_log_and_leaves_nothing_behind(tmp_path):
+    run = vm.runner(*FAST, "--timeout", "4", "--", "--then", "menu",
+                    env={**os.environ, "TMPDIR": str(tmp_path)})
+    assert run.returncode == 3 and "did not finish within 4 s. The serial log ends" in run.stderr
+    assert list(tmp_path.iterdir()) == []
+    for command in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            assert bytes(tmp_path) not in command.read_bytes()
+        except OSError:
+            pass  # that process has ended
+
+
+def test_awkward_paths_and_a_kept_store(tmp_path):
+    folder = tmp_path / "a folder, with a comma"
+    folder.mkdir()
+    shutil.copyfile(paths.efi("aa64"), folder / "my probe.efi")
+    common = [*FAST, "--efi", "my probe.efi", "--vars", "my vars.fd", "--log", "my log"]
+    place = {"cwd": folder, "env": {**os.environ, "TMPDIR": str(folder)}}
+    first = vm.runner(*common, "--share", "my share", "--", "--quiet", "--set-hostname", "kept",
+                      "--output", "my report.json", **place)
+    second = vm.runner(*common, "--", "root=/dev/sda1", "ro", "--json", **place)
+    assert (first.returncode, first.stdout, first.stderr) == (0, "", "")
+    assert vm.reports(second.stdout)[0]["machine"]["hostname"] == "kept"
+    assert [path.name for path in (folder / "my share").iterdir()] == ["my report.json"]
+    assert "hvprobe: status=0" in (folder / "my log").read_text()
+
+
+@pytest.mark.parametrize("arch, boot", [("ia32", "direct"), ("x64", "iso"), ("x64", "pxe"),
+                                        ("aa64", "iso")])
+def test_architectures_and_boot_modes(arch, boot):
+    report = vm.boot_report("--arch", arch, "--boot", boot)
+    assert report["brand"] == "qemu"
+    assert tool.technique(report, "vmid")["status"] == (
+        "unavailable" if arch == "aa64" else "detected")
+
+
+def test_a_chained_loader_that_powers_off_still_gives_the_status():
+    run = vm.runner("--", "--quiet", "--chain", vm.INSTALLER.name, "--chain-args", "a b",
+                    cwd=vm.INSTALLER.parent)
+    assert (run.returncode, run.stdout) == (0, "installer started with [a b]\n")
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["--json"], 'go after "--"'),
+    (["--timout", "5"], 'did you mean "--timeout"'),
+    (["--arch", "mips"], "must be x64, ia32 or aa64"),
+    (["--timeout", "0"], "number of seconds"),
+    (["--efi", "absent.efi"], "cannot read absent.efi"),
+    (["--log"], "needs a value"),
+    (["--qemu", "-no-such-option"], "QEMU failed"),
+])
+def test_bad_usage(arguments, message):
+    run = vm.runner(*arguments)
+    assert (run.returncode, run.stdout) == (2, "") and message in run.stderr
+
+
+@pytest.mark.parametrize("layout", [
+    ("edk2/ovmf/OVMF_CODE.fd", "edk2/ovmf/OVMF_VARS.fd"),  # Fedora
+    ("edk2/x64/OVMF_CODE.4m.fd", "edk2/x64/OVMF_VARS.4m.fd"),  # Arch
+])
+def test_firmware_is_found_where_other_distributions_put_it(tmp_path, monkeypatch, layout):
+    for name in layout:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    monkeypatch.setenv("HVPROBE_FIRMWARE_ROOT", str(tmp_path))
+    assert vm.firmware() == [str(tmp_path / name) for name in layout]
+
+
+def test_missing_packages_are_named_when_installing_is_off(tmp_path):
+    run = vm.runner(env={**os.environ, "HVPROBE_FIRMWARE_ROOT": str(tmp_path),
+                         "HVPROBE_NO_INSTALL": "1"})
+    assert (run.returncode, run.stdout) == (2, "") and run.stderr.endswith("    ovmf\n")
+
+
+def test_missing_packages_are_announced_and_installed(tmp_path):
+    for name, script in {"apt-get": f'echo "$@" >>{tmp_path}/calls', "sudo": '"$@"'}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    run = subprocess.run([paths.ROOT / "scripts/setup.sh", "run-x64"], text=True, check=True,
+                         capture_output=True, stdin=subprocess.DEVNULL,
+                         env={"PATH": f"{tmp_path}:{os.environ['PATH']}",
+                              "HVPROBE_FIRMWARE_ROOT": str(tmp_path)})
+    assert (run.stdout, run.stderr) == ("", "hvprobe: will install with apt-get: ovmf\n")
+    assert (tmp_path / "calls").read_text().endswith("install -y --no-install-recommends ovmf\n")

@@ -1,0 +1,55 @@
+"""The scripts that score, count and keep the docs' tables fresh."""
+import re
+import shutil
+
+from support import captures, paths, tool
+
+DOCS = paths.ROOT / "docs"
+
+
+def labelled_set(folder, truth_of_guest):
+    captures.write(folder / "cases/guest", captures.smbios(vendor="QEMU", vm_bit=True))
+    captures.write(folder / "cases/laptop", captures.smbios(vendor="LENOVO", vm_bit=True))
+    (folder / "labels.tsv").write_text(f"case\ttruth\nguest\t{truth_of_guest}\nlaptop\tphysical\n")
+    return folder
+
+
+def test_counting(tmp_path):
+    run = tool.script("count-techniques.py", labelled_set(tmp_path, "virtual"))
+    assert run.returncode == 0
+    assert {"vm-bit\t1\t1\t1\t1", "smbios-system\t0\t1\t1\t1", "waet\t0\t0\t0\t0"} <= set(
+        run.stdout.splitlines())
+
+
+def test_a_strong_technique_that_fires_on_a_physical_machine_fails_both(tmp_path):
+    labelled_set(tmp_path, "physical")
+    counted, scored = (tool.script(name, tmp_path) for name in ("count-techniques.py", "score.py"))
+    assert counted.returncode == scored.returncode == 1
+    assert "smbios-system is strong" in counted.stderr
+    assert "guest: verdict is virtual, not physical" in scored.stdout
+
+
+def test_the_generated_tables_are_fresh():
+    run = tool.script("generate-docs.py", "--check")
+    assert run.returncode == 0, run.stderr
+
+
+def test_a_stale_table_is_noticed(tmp_path):
+    docs = shutil.copytree(DOCS, tmp_path / "docs")
+    page = docs / "brands.md"
+    page.write_text(page.read_text().replace("| `bhyve` |", "| `beehive` |"))
+    assert "is stale" in tool.script("generate-docs.py", "--check", "--docs", docs).stderr
+
+
+def test_the_docs_name_only_techniques_that_exist():
+    known = {line.split()[0] for line in tool.run("--list", "techniques").stdout.splitlines()}
+    rows = re.findall(r"^\| ([A-Z_, ]+) \| (.*) \|$", (DOCS / "vmaware.md").read_text(),
+                      re.MULTILINE)
+    assert len({name for names, _ in rows for name in names.split(", ")}) == 53
+    assert {name for _, text in rows for name in re.findall(r"`([a-z-]+)`", text)} <= known
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [paths.ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"

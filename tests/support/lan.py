@@ -1,0 +1,111 @@
+"""Servers on loopback for a guest to talk to."""
+import http.server
+import socket
+import struct
+import threading
+
+
+class Inventory(http.server.ThreadingHTTPServer):
+    """Keeps what is posted. The path says how to answer: /200, /500, /silent or /garbage."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), InventoryHandler)
+        self.posts = []
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def forwarding(self):
+        """For `-netdev user`: the guest reaches this server as 10.0.2.100."""
+        return f"guestfwd=tcp:10.0.2.100:80-cmd:busybox nc 127.0.0.1 {self.server_port}"
+
+
+class InventoryHandler(http.server.BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.posts.append((self.path, self.headers, body))
+        if self.path == "/silent":
+            self.server.closing.wait()
+        elif self.path == "/garbage":
+            self.wfile.write(b"SSH-2.0-not-http\r\n")
+        else:
+            self.send_response(int(self.path[1:4]))
+            self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def checksum(data):
+    total = sum(struct.unpack(f"!{(len(data) + 1) // 2}H", data + bytes(len(data) % 2)))
+    return struct.pack("!H", 0xFFFF - (total % 0xFFFF or 0xFFFF))
+
+
+class Wire:
+    """
+    An Ethernet with a DHCP server, a DNS server that knows one name, and a router behind which
+    every port is closed. QEMU's restricted user network has neither DNS nor a router.
+    """
+    MAC, ROUTER_MAC = bytes.fromhex("020000000001"), bytes.fromhex("020000000002")
+    SERVER, ROUTER, GUEST = (bytes([192, 0, 2, host]) for host in (53, 1, 100))
+    NAME, ADDRESS = b"\x09inventory\x04test\0", bytes([198, 51, 100, 7])
+
+    def __init__(self):
+        self.ours, self.theirs = socket.socketpair(type=socket.SOCK_DGRAM)
+        self.connections = []  # (MAC, address, port) of each SYN
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.theirs.send(b"")
+        self.theirs.close()
+
+    def serve(self):
+        with self.ours:
+            while frame := self.ours.recv(2048):
+                kind, packet = frame[12:14], frame[14:]
+                if kind == b"\x08\x06" and packet[7] == 1 and packet[24:28] != self.GUEST:
+                    mac = self.ROUTER_MAC if packet[24:28] == self.ROUTER else self.MAC
+                    self.ours.send(frame[6:12] + mac + kind + packet[:7] + b"\2" + mac +
+                                   packet[24:28] + packet[8:18])
+                elif kind == b"\x08\x00" and (reply := self.answer(frame[:6], packet)):
+                    self.ours.send(frame[6:12] + self.MAC + kind + reply)
+
+    def answer(self, mac, packet):
+        protocol, source, target = packet[9], packet[12:16], packet[16:20]
+        payload = packet[20:int.from_bytes(packet[2:4], "big")]
+        port = int.from_bytes(payload[2:4], "big")
+        if protocol == socket.IPPROTO_TCP and payload[13] == 2:
+            self.connections.append((mac, target, port))
+            acknowledged = (int.from_bytes(payload[4:8], "big") + 1) % 2**32
+            reset = payload[2:4] + payload[:2] + struct.pack("!IIBBH", 0, acknowledged, 80, 20, 0)
+            pseudo = target + source + struct.pack("!HH", protocol, 20)
+            return self.ip(protocol, target, source, reset + checksum(pseudo + reset) + bytes(2))
+        if protocol != socket.IPPROTO_UDP or port not in (53, 67):
+            return None
+        data = self.dns(payload[8:]) if port == 53 else self.dhcp(payload[8:])
+        datagram = payload[2:4] + payload[:2] + struct.pack("!HH", 8 + len(data), 0) + data
+        return self.ip(protocol, self.SERVER, source if port == 53 else b"\xff" * 4, datagram)
+
+    @staticmethod
+    def ip(protocol, source, target, payload):
+        start = struct.pack("!BBHIBB", 0x45, 0, 20 + len(payload), 0, 64, protocol)
+        return start + checksum(start + source + target) + source + target + payload
+
+    def dhcp(self, request):
+        kind = b"\2" if b"\x35\1\1" in request[240:] else b"\5"
+        return (b"\2" + request[1:16] + self.GUEST + self.SERVER + request[24:240] +
+                b"\x35\1" + kind + b"\x36\4" + self.SERVER + b"\x33\4\0\0\x0e\x10" +
+                b"\1\4\xff\xff\xff\0" + b"\3\4" + self.ROUTER + b"\6\4" + self.SERVER + b"\xff")
+
+    def dns(self, query):
+        known = query[12:].startswith(self.NAME)
+        header = query[:2] + struct.pack("!5H", 0x8180 if known else 0x8183, 1, known, 0, 0)
+        record = struct.pack("!HHHIH", 0xC00C, 1, 1, 60, 4) + self.ADDRESS
+        return header + query[12:] + (record if known else b"")
