@@ -12,15 +12,15 @@ trap 'rm -rf "$work"' EXIT
 cp -RL -- "$folder" "$work/tree"
 content_mib=$(du -sm --apparent-size "$work/tree" | cut -f1)
 
-# make_fat TARGET MIB [MFORMAT-OPTION...]
+# make_fat FILE MIB [MFORMAT-OPTION...]
 make_fat() {
-    mformat -i "$1" -t "$2" -h 64 -s 32 -v HVPROBE "${@:3}" ::
+    mformat -C -i "$1" -t "$2" -h 64 -s 32 -v HVPROBE "${@:3}" ::
     mcopy -s -m -i "$1" tree/* ::/
 }
 
 pack() {
     case $kind in
-    fat) make_fat image $((content_mib + 32)) -C ;;
+    fat) make_fat image $((content_mib + 32)) ;;
     usb)
         local mib=${IMAGE_MIB:-64}
         ((mib >= content_mib + 40)) || mib=$((content_mib + 40)) # FAT32 needs 33 MiB
@@ -28,10 +28,11 @@ pack() {
         # A data partition, not an ESP: firmware boots either, but Windows hides an ESP.
         sgdisk --new "1:1M:+$((mib - 2))M" --typecode 1:0700 --change-name 1:hvprobe \
             image >/dev/null
-        make_fat image@@1M $((mib - 2)) -F -H 2048
+        make_fat partition $((mib - 2)) -F -H 2048
+        dd if=partition of=image bs=1M seek=1 conv=notrunc,sparse status=none
         ;;
     iso)
-        make_fat esp $((content_mib + 1)) -C
+        make_fat esp $((content_mib + 1))
         xorriso -report_about sorry -as mkisofs -quiet -o image -V HVPROBE -J -r \
             -append_partition 2 0xef esp -appended_part_as_gpt -partition_offset 16 \
             -e --interval:appended_partition_2:all:: -no-emul-boot tree 2>log || {

@@ -28,7 +28,10 @@ const hvp_capture_file hvp_capture_files[HVP_CAPTURE_FILE_COUNT] = {
 
 void hvp_start_replay(hvp_replay *replay)
 {
-    replay->facts = (hvp_facts){.acpi = replay->tables, .pci = replay->functions};
+    static const hvp_facts none;
+    replay->facts = none;
+    replay->facts.acpi = replay->tables;
+    replay->facts.pci = replay->functions;
     replay->table_bytes = NULL;
     replay->table_capacity = 0;
 }

@@ -56,7 +56,11 @@ static EFI_STATUS download(const origin *from, size_t capacity, fetched *file)
     if (EFI_ERROR(status)) {
         hvp_free(file->data);
         file->data = NULL;
-        return status;
+        /* edk2 records what the server said only when it asks for a size. */
+        bool missing =
+            status == EFI_TFTP_ERROR && !from->by_ipxe &&
+            transfer(from, EFI_PXE_BASE_CODE_TFTP_GET_FILE_SIZE, file, &size) == EFI_NOT_FOUND;
+        return missing ? EFI_NOT_FOUND : status;
     }
     bool untold = from->by_ipxe && size == capacity;
     file->size = untold ? size_before_filler(file, capacity) : hvp_min((size_t)size, capacity);

@@ -6,7 +6,8 @@ enum {
     LONGEST_VARIABLE_NAME = 32
 };
 
-EFI_SYSTEM_TABLE *hvp_system;
+/* shim refuses an image whose .data section has no bytes in the file, so this one goes there. */
+__attribute__((section(".data"))) EFI_SYSTEM_TABLE *hvp_system;
 EFI_BOOT_SERVICES *hvp_boot;
 
 const EFI_GUID hvp_variable_guid = {

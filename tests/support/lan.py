@@ -106,6 +106,6 @@ class Wire:
 
     def dns(self, query):
         known = query[12:].startswith(self.NAME)
-        header = query[:2] + struct.pack("!5H", 0x8180 if known else 0x8183, 1, known, 0, 0)
-        record = struct.pack("!HHHIH", 0xC00C, 1, 1, 60, 4) + self.ADDRESS
-        return header + query[12:] + (record if known else b"")
+        flags, kind, data = (0x8180, 1, self.ADDRESS) if known else (0x8183, 6, bytes(22))  # SOA
+        return (query[:2] + struct.pack("!5H", flags, 1, known, not known, 0) + query[12:] +
+                struct.pack("!HHHIH", 0xC00C, kind, 1, 60, len(data)) + data)
