@@ -5,7 +5,8 @@
 #include "options/table.h"
 
 /* The option named, or NULL after rejecting the name. `dashes` is what the user put before it. */
-const hvp_option *hvp_require_option(hvp_parser *parser, const char *dashes, hvp_bytes name);
+HVP_HELPER const hvp_option *hvp_require_option(hvp_parser *parser, const char *dashes,
+                                                hvp_bytes name);
 
 /* Applies an option whose value, or lack of one (NULL), is settled. */
 void hvp_apply_option(hvp_parser *parser, const hvp_option *option, const char *value);
@@ -24,9 +25,9 @@ char hvp_take_quote(hvp_bytes *text);
 hvp_sink hvp_open_storage(hvp_parser *parser, hvp_buffer *buffer);
 
 /* Keeps the text and returns it, or rejects it and returns an empty one if it is too long. */
-hvp_bytes hvp_close_storage(hvp_parser *parser, const hvp_buffer *buffer, size_t limit);
+HVP_HELPER hvp_bytes hvp_close_storage(hvp_parser *parser, const hvp_buffer *buffer, size_t limit);
 
-void hvp_feed_load_options(hvp_parser *parser, hvp_bytes load_options);
-void hvp_feed_config(hvp_parser *parser, const char *name, hvp_bytes file);
+HVP_HELPER void hvp_feed_load_options(hvp_parser *parser, hvp_bytes load_options);
+HVP_HELPER void hvp_feed_config(hvp_parser *parser, const char *name, hvp_bytes file);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct hvp_hostname {
 } hvp_hostname;
 
 /* From 1 to 253 letters, digits, '-' and '.', starting with a letter or digit. */
-bool hvp_is_hostname(hvp_bytes name);
+HVP_HELPER bool hvp_is_hostname(hvp_bytes name);
 
 /* The first valid one of `override`, the collected name and those in SMBIOS. */
 void hvp_choose_hostname(const char *override, const hvp_facts *facts, const hvp_smbios *smbios,

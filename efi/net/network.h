@@ -47,7 +47,7 @@ static inline bool is_set(EFI_IPv4_ADDRESS address)
 /* The PXE lease if there is one, else an address that the firmware has, else a new lease. */
 const char *find_station(deadline *limit, station *self);
 
-const char *resolve_host(const station *self, hvp_bytes host, deadline *limit,
-                         EFI_IPv4_ADDRESS *address);
+HVP_HELPER const char *resolve_host(const station *self, hvp_bytes host, deadline *limit,
+                                    EFI_IPv4_ADDRESS *address);
 
 #endif
