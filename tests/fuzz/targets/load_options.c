@@ -1,0 +1,14 @@
+/* The input is an image's LoadOptions. */
+#include "base/text.h"
+#include "fuzz/harness.h"
+#include "options/options.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    hvp_bytes named_file = hvp_text("all\nthen shutdown\n");
+    hvp_parser *parser = parser_for(HVP_ON_EFI, &named_file);
+    hvp_parse_load_options(parser, hvp_view(data, size));
+    require_sound_options(parser);
+    free_blocks();
+    return 0;
+}
