@@ -7,6 +7,7 @@ enum {
     LABEL_WIDTH = 10,
     ID_WIDTH = 17,
     POINTS_WIDTH = 6,
+    SPARE_LINES = 16, /* of 25, after those that every report has, and the countdown */
 };
 
 void hvp_write_wrapped(const hvp_sink *sink, size_t indent, const char *text)
@@ -143,12 +144,22 @@ static void write_verdict(const hvp_result *result, const hvp_sink *sink)
                    result->conclusion);
 }
 
+/* The blank lines give way when they would push the report's top off a firmware screen. */
+static bool is_crowded(const hvp_result *result)
+{
+    size_t lines = result->warnings.count + (result->machine.hostname[0] != '\0');
+    for (size_t i = 0; i < result->finding_count; i++)
+        lines += result->findings[i].status == HVP_DETECTED;
+    return lines > SPARE_LINES;
+}
+
 void hvp_render_text(const hvp_result *result, bool all_techniques, const hvp_sink *sink)
 {
+    const char *gap = !all_techniques && is_crowded(result) ? "" : "\n";
     write_machine(result, sink);
-    hvp_put(sink, "\n");
+    hvp_put(sink, gap);
     write_techniques(result, all_techniques, sink);
-    hvp_put(sink, "\n");
+    hvp_put(sink, gap);
     for (size_t i = 0; i < result->warnings.count; i++)
         write_labelled(sink, HVP_STYLE_WARNING, "Warning", result->warnings.text[i]);
     write_verdict(result, sink);

@@ -70,6 +70,12 @@ size_t console_rows(void)
     return rows < STANDARD_ROWS ? STANDARD_ROWS : rows;
 }
 
+void scroll_past_logo(void)
+{
+    hvp_sink sink = console_sink(false);
+    hvp_repeat(&sink, '\n', console_rows());
+}
+
 bool say(const char *format, ...)
 {
     hvp_sink sink = console_sink(false);

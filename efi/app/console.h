@@ -9,6 +9,9 @@ void flush_console(void);
 
 size_t console_rows(void);
 
+/* Text would be drawn over the firmware's logo. Clearing the screen would wipe a serial log. */
+void scroll_past_logo(void);
+
 /* Prints "hvprobe: ..." as a line of its own. Returns false, for a caller that has failed. */
 bool say(const char *format, ...) HVP_PRINTF(1);
 

@@ -170,10 +170,13 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
     find_origin(image, &state.from);
     state.options = &parser.options;
     bool configured = read_options(&state.from), may_chain = false;
+    unsigned pause = pause_for(state.options, configured);
+    if (state.from.by_boot_manager && (pause || state.options->then == HVP_THEN_MENU))
+        scroll_past_logo();
     if (state.options->mark)
         say("begin");
     hvp_exit status = probe(state.options, &may_chain);
-    hvp_then then = linger(pause_for(state.options, configured), may_chain, &status);
+    hvp_then then = linger(pause, may_chain, &status);
     hvp_release(state.facts);
     return leave(then, status);
 }
