@@ -3,7 +3,7 @@
 #include "capture/formats.h"
 #include "parse/facts.h"
 
-/* Bytes that could break a line, or be trimmed off it, are written as \xNN. */
+/* Bytes that could break a line, or be trimmed or unquoted off it, are written as \xNN. */
 static void write_text(const hvp_sink *sink, const char *key, hvp_bytes value)
 {
     if (!value.size)
@@ -11,7 +11,7 @@ static void write_text(const hvp_sink *sink, const char *key, hvp_bytes value)
     hvp_print(sink, "%s=", key);
     for (size_t i = 0; i < value.size; i++) {
         uint8_t c = value.data[i];
-        bool edge = c == ' ' && (i == 0 || i == value.size - 1);
+        bool edge = (c == ' ' || c == '\'') && (i == 0 || i == value.size - 1);
         bool plain = hvp_is_printable(c) && c != '\\' && c != '"' && !edge;
         hvp_print(sink, plain ? "%c" : "\\x%02x", c);
     }
@@ -75,10 +75,10 @@ void hvp_write_machine_txt(const hvp_machine *machine, const hvp_sink *sink)
     write_lists(facts, sink);
 }
 
-static bool read_number(hvp_bytes value, hvp_number *number)
+static const char *read_number(hvp_bytes value, hvp_number *number)
 {
     number->known = hvp_parse_hex(value, &number->value);
-    return number->known || !value.size;
+    return number->known || !value.size ? NULL : "a hex number, such as 0x7f07b018";
 }
 
 static bool read_uid(hvp_bytes value, hvp_facts *facts)
@@ -99,16 +99,16 @@ static void read_hostname(hvp_bytes value, hvp_facts *facts)
                  HVP_SPAN(hvp_head(value, 64)));
     else
         HVP_STORE(facts->hostname, value);
-    if (!facts->hostname_source[0])
-        HVP_STORE(facts->hostname_source, hvp_text("capture"));
 }
 
 #define READ_TEXT(array, value) read_text(array, sizeof(array), value)
 
 static void read_list_entry(hvp_bytes key, hvp_bytes value, hvp_facts *facts)
 {
-    if (hvp_is_id(key, "disk") && facts->disk_count < HVP_MAX_DISKS)
-        READ_TEXT(facts->disks[facts->disk_count++].model, value);
+    if (hvp_is_id(key, "disk") && facts->disk_count < HVP_MAX_DISKS) {
+        hvp_disk *disk = &facts->disks[facts->disk_count++];
+        READ_TEXT(disk->model, value);
+    }
     if (hvp_is_id(key, "disk_serial") && facts->disk_count)
         READ_TEXT(facts->disks[facts->disk_count - 1].serial, value);
     if (hvp_is_id(key, "warning") && value.size) {
@@ -124,12 +124,12 @@ static void read_list_entry(hvp_bytes key, hvp_bytes value, hvp_facts *facts)
 /* Returns what the value should have been, or NULL. Keys from later releases are ignored. */
 static const char *read_setting(hvp_bytes key, hvp_bytes value, hvp_facts *facts)
 {
-    hvp_number *number = hvp_is_id(key, "idt_base")     ? &facts->idt_base
-                         : hvp_is_id(key, "sev_status") ? &facts->sev_status
-                         : hvp_is_id(key, "cc_type")    ? &facts->cc_type
-                                                        : NULL;
-    if (number)
-        return read_number(value, number) ? NULL : "a hex number, such as 0x7f07b018";
+    if (hvp_is_id(key, "idt_base"))
+        return read_number(value, &facts->idt_base);
+    if (hvp_is_id(key, "sev_status"))
+        return read_number(value, &facts->sev_status);
+    if (hvp_is_id(key, "cc_type"))
+        return read_number(value, &facts->cc_type);
     if (hvp_is_id(key, "mac"))
         return !value.size || hvp_add_mac_text(facts, value) ? NULL : "like 52:54:00:12:34:56";
     if (hvp_is_id(key, "smccc_uid"))
@@ -168,6 +168,8 @@ bool hvp_read_machine_txt(hvp_replay *replay, hvp_bytes file)
         if (wanted)
             return hvp_refuse(replay, "%.*s must be %s", HVP_SPAN(key), wanted);
     }
+    if (replay->facts.hostname[0] && !replay->facts.hostname_source[0])
+        HVP_STORE(replay->facts.hostname_source, hvp_text("capture"));
     replay->line = first_stray;
     return has_data || !first_stray || hvp_refuse(replay, "expected key=value lines");
 }

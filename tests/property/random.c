@@ -9,6 +9,7 @@ static unsigned signature_percent;
 /* SplitMix64, so that a seed means the same machine with any C library. */
 uint32_t random_below(uint64_t limit)
 {
+    REQUIRE(limit);
     uint64_t mixed = state += 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
@@ -37,9 +38,9 @@ static void write_hostile(const hvp_sink *sink)
     // clang-format off
     static const char *const pieces[] = {
         "\"", "\\", "\\u0000", "\\x41", "\", \"verdict\": \"virtual", "'", "%s%n", "=", " ", "#",
-        "\r\nVIRTUAL ", "\nPHYSICAL", "\r\nHost: a", "\x1b[2J", "\x1b]0;a\a", "\x9b" "1m", "\x7f", "\b",
+        "\r\nVIRTUAL ", "\nPHYSICAL", "\r\nHost: a", "\x1b[2J", "\x1b]0;a\a", "\x9bH", "\x7f", "\b",
         "\t", "../", "C:\\", "CON", "*?<>|", "\xff", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80",
-        "\xe2\x80", "\xe2\x80\xae", "\xc3\xa9", "\xf0\x9f\x92\xbb", "\xef\xbb\xbf",
+        "\xe2\x80", "\xe2\x80\xa8", "\xc3\xa9", "\xf0\x9f\x92\xbb", "\xef\xbb\xbf",
     };
     // clang-format on
     for (size_t count = 1 + random_below(one_in(8) ? 90 : 6); count; count--) {

@@ -140,8 +140,8 @@ static void add_firmware(hvp_facts *facts)
     for (size_t i = 0; i < 4 && facts->has_smccc_uid; i++)
         facts->smccc_uid[i] =
             (uint32_t)hvp_hex_at(uid, 9 * i, 4) << 16 | hvp_hex_at(uid, 9 * i + 4, 4);
-    if (one_in(8))
-        HVP_STORE(facts->warnings.text[facts->warnings.count++], text_matching("skipped*"));
+    facts->warnings.count = one_in(8);
+    HVP_STORE(facts->warnings.text[0], text_matching("skipped*"));
 }
 
 const hvp_facts *random_facts(void)
