@@ -35,22 +35,10 @@ static bool read_function(EFI_PCI_IO_PROTOCOL *pci, hvp_pci_function *function)
     return hvp_parse_pci_header(hvp_view(header, sizeof header), function);
 }
 
-static void collect_pci(hvp_collection *from)
+static void add_function(hvp_collection *from, void *interface)
 {
-    hvp_facts *facts = &from->facts;
-    hvp_handles handles = hvp_handles_with(&hvp_pci_io_guid);
-    size_t count = hvp_min(handles.count, HVP_MAX_PCI_FUNCTIONS);
-    if (count < handles.count)
-        hvp_warn(&facts->warnings, "PCI functions past the limit of 16,384 were skipped");
-    facts->pci = from->functions = count ? hvp_allocate(count * sizeof *from->functions) : NULL;
-    if (handles.failed || (count && !from->functions))
-        hvp_warn(&facts->warnings, "PCI skipped: out of memory");
-    for (size_t i = 0; i < count && from->functions; i++) {
-        EFI_PCI_IO_PROTOCOL *pci = hvp_protocol(handles.at[i], &hvp_pci_io_guid);
-        if (pci && read_function(pci, &from->functions[facts->pci_count]))
-            facts->pci_count++;
-    }
-    hvp_free(handles.at);
+    if (read_function(interface, &from->functions[from->facts.pci_count]))
+        from->facts.pci_count++;
 }
 
 static void add_card(hvp_collection *from, void *interface)
@@ -75,21 +63,46 @@ static void add_disk(hvp_collection *from, void *interface)
     }
 }
 
-static void visit_all(hvp_collection *from, const EFI_GUID *guid, size_t size,
-                      void (*visit)(hvp_collection *from, void *interface))
+typedef struct device_kind {
+    const char *name;
+    const EFI_GUID *guid;
+    size_t protocol_size;
+    void (*add)(hvp_collection *from, void *interface);
+} device_kind;
+
+/* Frees the handles. */
+static void add_all(hvp_collection *from, const device_kind *kind, hvp_handles handles)
 {
-    hvp_handles handles = hvp_handles_with(guid);
-    for (UINTN i = 0; i < handles.count; i++) {
-        void *interface = hvp_protocol(handles.at[i], guid);
-        if (hvp_is_readable(&from->map, interface, size))
-            visit(from, interface);
+    const char *fault = handles.failed ? "out of memory" : NULL;
+    for (UINTN i = 0; i < handles.count && !handles.failed; i++) {
+        void *interface = hvp_protocol(handles.at[i], kind->guid);
+        if (hvp_is_readable(&from->map, interface, kind->protocol_size))
+            kind->add(from, interface);
+        else
+            fault = from->map.size ? "it is not in readable memory" : "no memory map";
     }
+    if (fault)
+        hvp_warn(&from->facts.warnings, "%s skipped: %s", kind->name, fault);
     hvp_free(handles.at);
 }
 
 void hvp_collect_devices(hvp_collection *from)
 {
-    collect_pci(from);
-    visit_all(from, &hvp_network_guid, sizeof(EFI_SIMPLE_NETWORK), add_card);
-    visit_all(from, &disk_info, sizeof(disk_protocol), add_disk);
+    static const device_kind pci = {"PCI", &hvp_pci_io_guid, sizeof(EFI_PCI_IO_PROTOCOL),
+                                    add_function},
+                             card = {"a network card", &hvp_network_guid,
+                                     sizeof(EFI_SIMPLE_NETWORK), add_card},
+                             disk = {"a disk", &disk_info, sizeof(disk_protocol), add_disk};
+    hvp_handles handles = hvp_handles_with(pci.guid);
+    if (handles.count > HVP_MAX_PCI_FUNCTIONS) {
+        hvp_warn(&from->facts.warnings, "PCI functions past the limit of 16,384 were skipped");
+        handles.count = HVP_MAX_PCI_FUNCTIONS;
+    }
+    if (handles.count) {
+        from->facts.pci = from->functions = hvp_allocate(handles.count * sizeof *from->functions);
+        handles.failed = !from->functions;
+    }
+    add_all(from, &pci, handles);
+    add_all(from, &card, hvp_handles_with(card.guid));
+    add_all(from, &disk, hvp_handles_with(disk.guid));
 }
