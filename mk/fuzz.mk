@@ -58,3 +58,7 @@ $(BUILD)/property/bin/%: $(addprefix $(BUILD)/property/obj/tests/fuzz/,targets/%
 	$(CC) $(FUZZ_FLAGS) $^ -o $@
 
 -include $(wildcard $(BUILD)/*/obj/tests/fuzz/targets/*.d)
+
+# The loader that starts hvprobe.efi on damaged firmware.
+test-programs: $(BUILD)/x64/tests/efi/damage.efi
+$(BUILD)/x64/tests/efi/damage.efi: $(addprefix $(BUILD)/x64/obj/tests/efi/damage_,services.o tables.o)
