@@ -43,10 +43,11 @@ static bool is_8_bit_text(hvp_bytes bytes)
     hvp_bytes text = hvp_until_nul(bytes), rest = text;
     if (text.size < 4 && !hvp_equals(text, "-h"))
         return false;
-    while (rest.size) {
+    /* A few bytes that are not UTF-8 are a code page's; many are binary. */
+    for (size_t invalid = 0; rest.size;) {
         uint32_t character = hvp_take_character(&rest);
-        if (character == HVP_REPLACEMENT_CHARACTER ||
-            (character < ' ' && !hvp_is_space((uint8_t)character)))
+        invalid += character == HVP_REPLACEMENT_CHARACTER;
+        if (invalid > text.size / 4 || (character < ' ' && !hvp_is_space((uint8_t)character)))
             return false;
     }
     /* Otherwise the rest is UTF-16 too, and its first characters merely lack a zero byte. */
@@ -102,10 +103,24 @@ static const char *take_word(hvp_parser *parser, hvp_bytes *text, bool quoting)
     return word;
 }
 
+/* Misspelt, after wrong or invisible characters, or glued to the word before it. */
+static bool looks_like_gate(hvp_bytes word)
+{
+    static const char *const gates[] = {"expect", "check", "chain"};
+    bool alike = hvp_matches(word, "*--expect*") || hvp_matches(word, "*--check*");
+    while (word.size && !hvp_is_alnum(word.data[0]))
+        word = hvp_skip(word, 1);
+    hvp_bytes name = hvp_cut(&word, '=');
+    for (size_t i = 0; i < HVP_COUNT(gates); i++)
+        alike = alike || hvp_edit_distance(name, gates[i]) <= 1;
+    return alike || hvp_matches(name, "*-expect");
+}
+
 /* A typo must never open a gate, so what looks like a gate is an error and not junk. */
 static bool is_meant_as_option(hvp_bytes word, bool alone)
 {
-    static const char *const gates[] = {"expect", "check", "chain"};
+    if (looks_like_gate(word))
+        return true;
     while (hvp_take_quote(&word))
         continue;
     hvp_bytes rest = word;
@@ -120,10 +135,7 @@ static bool is_meant_as_option(hvp_bytes word, bool alone)
     /* Linux has these two as well, and U-Boot passes on Linux's arguments. */
     if (hvp_is_id(name, "quiet") || (hvp_is_id(name, "hostname") && rest.size))
         return alone;
-    bool meant = hvp_find_option(name) || hvp_find_word(hvp_verdict_words, word) != HVP_NOT_A_WORD;
-    for (size_t i = 0; i < HVP_COUNT(gates); i++)
-        meant = meant || hvp_edit_distance(name, gates[i]) <= 1;
-    return meant;
+    return hvp_find_option(name) || hvp_find_word(hvp_verdict_words, word) != HVP_NOT_A_WORD;
 }
 
 static hvp_bytes peek_word(hvp_bytes text)
