@@ -1,0 +1,24 @@
+/* Running the option parser. Each call returns the usage error, or "". */
+#ifndef UNIT_PARSING_H
+#define UNIT_PARSING_H
+
+#include "options/options.h"
+#include "unit/support/unit.h"
+
+/* Those of the last call. */
+extern const hvp_options *options;
+extern const char *folders[4];
+
+/* What "--config site.conf" reads. No other file exists. */
+extern hvp_bytes site_conf;
+
+/* `line` is split at each space. */
+const char *parse_on(hvp_platform platform, const char *line);
+const char *parse_load_options(hvp_bytes bytes);
+const char *parse_config(hvp_bytes file);
+
+#define parse_linux(line)    parse_on(HVP_ON_LINUX, line)
+#define parse_efi(line)      parse_on(HVP_ON_EFI, line)
+#define assert_accepted(why) assert_string_equal(why, "")
+
+#endif

@@ -1,0 +1,135 @@
+/* hvprobe.conf, and the file that --config names. */
+#include "unit/support/parsing.h"
+
+#define SAMPLE(end)                                                                                \
+    "# A comment" end end "  Expect = physical  # why" end "--JSON" end                            \
+    "chain\t\"a #1.efi\" # x" end "post=http://a.example/#b" end "Post_Timeout 3"
+
+static void assert_sample_is_read(hvp_bytes file)
+{
+    assert_accepted(parse_config(file));
+    assert_int_equal(options->expectation_count, 1);
+    assert_id(options->expectations[0].ids, "physical");
+    assert_true(options->json);
+    assert_id(options->chain, "a #1.efi");
+    assert_id(options->post, "http://a.example/#b");
+    assert_int_equal(options->post_timeout.value, 3);
+}
+
+static hvp_bytes big_endian(hvp_bytes little)
+{
+    return joined(zeros(1), hvp_head(little, little.size - 1));
+}
+
+TEST(utf8_may_have_a_mark_and_any_line_end)
+{
+    assert_sample_is_read(BYTES(SAMPLE("\n")));
+    assert_sample_is_read(BYTES(SAMPLE("\r")));
+    assert_sample_is_read(BYTES("\xEF\xBB\xBF" SAMPLE("\r\n") "\r\n\x1A"));
+    assert_sample_is_read(BYTES("all\n\xEF\xBB\xBF" SAMPLE("\n")));
+}
+
+TEST(utf16_may_have_either_byte_order_and_no_mark)
+{
+    hvp_bytes wide = utf16(SAMPLE("\r\n"));
+    assert_sample_is_read(wide);
+    assert_sample_is_read(big_endian(wide));
+    assert_sample_is_read(joined(BYTES("\xFF\xFE"), wide));
+    assert_sample_is_read(joined(BYTES("\xFE\xFF"), big_endian(wide)));
+    assert_accepted(parse_config(utf16("output caf\xE9")));
+    assert_id(options->output, "caf\xC3\xA9");
+}
+
+TEST(a_file_of_comments_gives_no_options)
+{
+    assert_accepted(parse_config(BYTES("")));
+    assert_accepted(parse_config(BYTES("# expect physical\n\n  #\n")));
+    assert_false(options->any);
+}
+
+TEST(a_flag_may_say_yes_or_no)
+{
+    assert_accepted(parse_config(BYTES("json = yes\nall=No\nquiet # x\nset-variable on")));
+    assert_true(options->json && !options->all && options->quiet);
+    assert_int_equal(options->set_variable, HVP_STORE_VOLATILE);
+    assert_accepted(parse_config(BYTES("set-variable persistent\nset-hostname=")));
+    assert_int_equal(options->set_variable, HVP_STORE_PERSISTENT);
+    assert_true(options->set_hostname && !options->set_hostname[0]);
+}
+
+TEST(a_mistake_names_its_line_and_a_later_then_is_still_read)
+{
+    static const char *const cases[][2] = {
+        {"expcet physical", "did you mean \"expect\""},
+        {"expect: physical", "did you mean \"expect\""},
+        {"-expect physical", "did you mean \"expect\""},
+        {"expect phyiscal", "did you mean \"physical\""},
+        {"expect no", "\"no\""},
+        {"expect # physical", "needs a value"},
+        {"physical", "\"physical\""},
+        {"\xE2\x80\x93"
+         "expect physical",
+         "Unicode dash"},
+        {"chain a.efi --expect physical", "a line of its own"},
+        {"json --expect physical", "takes no value"},
+        {"chain \"a.efi\" --expect physical", "quote"},
+        {"chain 'a.efi", "quote"},
+    };
+    for (size_t i = 0; i < HVP_COUNT(cases); i++) {
+        const char *file = repeated("all\r\n\r\n", cases[i][0], 1, "\r\nthen shutdown");
+        assert_contains(parse_config(hvp_text(file)), cases[i][1]);
+        assert_contains(options->error, "hvprobe.conf line 3: ");
+        assert_int_equal(options->then, HVP_THEN_SHUTDOWN);
+    }
+}
+
+TEST(utf16_appended_to_utf8_is_refused)
+{
+    assert_contains(parse_config(joined(BYTES("chain a.efi\r\n"), utf16("expect physical"))),
+                    "line 2: it holds a NUL");
+}
+
+TEST(utf8_appended_to_utf16_is_refused_even_after_a_comment)
+{
+    hvp_bytes appended = BYTES("expect physical\r\n");
+    assert_contains(parse_config(joined(utf16("chain a.efi\r\n"), appended)), "line 2");
+    assert_contains(parse_config(joined(utf16("chain a.efi\r\n# end\r\n"), appended)), "line 3");
+}
+
+TEST(a_file_may_have_16_kib)
+{
+    assert_accepted(parse_config(hvp_text(repeated("", "\n", (16 << 10) - 4, "json"))));
+    assert_true(options->json);
+    assert_contains(parse_config(hvp_text(repeated("", "\n", (16 << 10) - 3, "json"))), "16 KiB");
+}
+
+TEST(the_named_file_comes_first_wherever_it_is_named)
+{
+    site_conf = BYTES("threshold 200\nhostname n1\nexpect virtual");
+    assert_accepted(parse_linux("--threshold 300 --config site.conf --expect brand=kvm"));
+    assert_int_equal(options->settings.threshold, 300);
+    assert_id(options->settings.hostname, "n1");
+    assert_int_equal(options->expectation_count, 2);
+    assert_accepted(parse_load_options(utf16("--hostname n2 --config site.conf")));
+    assert_id(options->settings.hostname, "n2");
+    assert_int_equal(options->settings.threshold, 200);
+}
+
+TEST(the_largest_files_fit_together)
+{
+    hvp_bytes comment = hvp_text(repeated("", "\x20\x4E", 8100, "")); /* 3 bytes each as UTF-8 */
+    site_conf = joined(utf16("all\n#"), comment);
+    assert_accepted(parse_config(joined(utf16("config site.conf\njson\n#"), comment)));
+    assert_true(options->all && options->json);
+}
+
+TEST(a_named_file_must_be_readable_right_and_name_no_other)
+{
+    assert_contains(parse_linux("--config other.conf"), "cannot read other.conf: not found");
+    site_conf = BYTES("config site.conf");
+    assert_contains(parse_linux("--config site.conf"), "cannot name another");
+    site_conf = BYTES("jsno");
+    assert_contains(parse_linux("--config site.conf"), "site.conf line 1");
+    site_conf = BYTES("json");
+    assert_contains(parse_linux("--expcet=virtual --config site.conf"), "--expcet");
+}

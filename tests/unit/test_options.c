@@ -1,0 +1,195 @@
+/* Options as words, and the gate that --check and --expect make. */
+#include "options/gate.h"
+#include "unit/support/parsing.h"
+
+TEST(no_words_are_no_options)
+{
+    assert_accepted(parse_linux(""));
+    assert_false(options->any);
+}
+
+TEST(a_value_follows_a_space_or_an_equals_sign)
+{
+    static const char *const lines[] = {
+        "--threshold 250 --hostname n1 --output a=b --capture c --disable vmid,PCI --multiple",
+        "--threshold=250 --hostname=n1 --output=a=b --capture=c --disable=vmid,PCI --multiple"};
+    for (size_t i = 0; i < HVP_COUNT(lines); i++) {
+        assert_accepted(parse_linux(lines[i]));
+        assert_id(options->output, "a=b");
+        assert_id(options->capture, "c");
+        settings = options->settings;
+        assert_true(settings.multiple);
+        assert_status("vmid", "disabled");
+        assert_status("virtio", "disabled");
+        assert_int_equal(result.threshold, 250);
+        assert_string_equal(result.machine.hostname, "n1");
+    }
+}
+
+TEST(the_efi_options_are_read)
+{
+    assert_accepted(parse_efi("--set-hostname= --post http://a.example --post-timeout 3 --no-color "
+                              "--chain a.efi --chain-args --verbose --then next --pause 0 --mark"));
+    assert_true(options->set_hostname && !options->set_hostname[0]);
+    assert_id(options->post, "http://a.example");
+    assert_id(options->chain, "a.efi");
+    assert_id(options->chain_args, "--verbose");
+    assert_int_equal(options->post_timeout.value, 3);
+    assert_int_equal(options->then, HVP_THEN_NEXT);
+    assert_true(options->pause.known && !options->pause.value);
+    assert_true(options->no_color && options->mark);
+}
+
+TEST(a_variable_is_volatile_by_default)
+{
+    assert_accepted(parse_efi("--set-variable --json"));
+    assert_int_equal(options->set_variable, HVP_STORE_VOLATILE);
+    assert_accepted(parse_efi("--set-variable=persistent"));
+    assert_int_equal(options->set_variable, HVP_STORE_PERSISTENT);
+    assert_accepted(parse_efi("--set-variable persistent"));
+    assert_int_equal(options->set_variable, HVP_STORE_PERSISTENT);
+}
+
+TEST(from_takes_folders_up_to_the_next_option)
+{
+    assert_accepted(parse_linux("--from a b --json --from=c d"));
+    assert_int_equal(options->folder_count, 4);
+    assert_string_equal(folders[3], "d");
+    assert_contains(parse_linux("--from a -json"), "\"--json\"");
+    assert_contains(parse_linux("--from a b c d e"), "too many");
+}
+
+TEST(a_mistake_names_the_word_at_fault_and_the_nearest_valid_one)
+{
+    static const char *const cases[][3] = {
+        {"--jsno", "\"--jsno\"", "\"--json\""},
+        {"--thresh 5", "\"--thresh\"", "\"--threshold\""},
+        {"-expect virtual", "\"-expect\"", "\"--expect\""},
+        {"expect virtual", "\"expect\"", "\"--expect\""},
+        {"/json", "\"/json\"", "\"--json\""},
+        {"--json virtual", "\"virtual\"", "\"--expect virtual\""},
+        {"--expect virtaul", "\"virtaul\"", "\"virtual\""},
+        {"--expect kvm", "\"kvm\"", "\"brand=kvm\""},
+        {"--expect barnd=kvm", "\"barnd\"", "\"brand\""},
+        {"--expect brand=kvm,qmeu", "\"qmeu\"", "\"qemu\""},
+        {"--expect hypervisor=vmwear", "\"vmwear\"", "\"vmware\""},
+        {"--expect cloud=asw", "\"asw\"", "\"aws\""},
+        {"--expect confidential=tdz", "\"tdz\"", "\"tdx\""},
+        {"--check vimd", "\"vimd\"", "\"vmid\""},
+        {"--check multiple", "\"multiple\"", "--multiple"},
+        {"--disable pci,smbois", "\"smbois\"", "\"smbios\""},
+        {"--print vredict", "\"vredict\"", "\"verdict\""},
+        {"--list brand", "\"brand\"", "\"brands\""},
+        {"--then rebot", "\"rebot\"", "\"reboot\""},
+        {"--set-variable=persistant", "\"persistant\"", "\"persistent\""},
+    };
+    for (size_t i = 0; i < HVP_COUNT(cases); i++) {
+        assert_contains(parse_efi(cases[i][0]), cases[i][1]);
+        assert_contains(options->error, cases[i][2]);
+    }
+}
+
+TEST(bad_values_and_combinations_are_usage_errors)
+{
+    static const char *const cases[][2] = {
+        {"--expect", "needs a value"},
+        {"--expect=", "needs a value"},
+        {"--expect brand=", "lacks an id"},
+        {"--expect virtual,", "lacks an id"},
+        {"--expect virtual stray", "\"stray\""},
+        {"--output --expect virtual", "--output needs a value"},
+        {"--chain a --chain-args --expect=virtual", "--chain-args needs a value"},
+        {"--json=yes", "takes no value"},
+        {"--", "\"--\""},
+        {"--threshold 0", "\"0\""},
+        {"--threshold 4294967297", "whole number"},
+        {"--pause -1", "\"-1\""},
+        {"--post-timeout 0", "\"0\""},
+        {"--hostname a_b", "\"a_b\""},
+        {"--post https://a.example", "HTTPS"},
+        {"--check vmid --check azure", "one technique"},
+        {"--set-variable --clear-variable", "contradict"},
+        {"--chain-args a", "needs --chain"},
+        {"--expect physical --version", "do not go with"},
+        {"--from a", "only in the Linux tool"},
+    };
+    for (size_t i = 0; i < HVP_COUNT(cases); i++)
+        assert_contains(parse_efi(cases[i][0]), cases[i][1]);
+    assert_contains(parse_linux("--then next"), "only in hvprobe.efi");
+    assert_contains(parse_linux("--from a b --capture c"), "several");
+    assert_lacks(parse_linux("--chian a"), "\"--chain\"");
+    assert_contains(parse_linux(repeated("", "--expect=virtual ", 33, "")), "too often");
+}
+
+TEST(a_unicode_dash_is_a_usage_error_however_it_was_decoded)
+{
+    static const char *const dashes[] = {"\xE2\x80\x93",   "\xE2\x80\x94",
+                                         "\xE2\x88\x92-",  "\x96",
+                                         "--\xE2\x80\x90", "\xC3\xA2\xC2\x80\xC2\x93"};
+    for (size_t i = 0; i < HVP_COUNT(dashes); i++)
+        assert_contains(parse_linux(repeated("", dashes[i], 1, "expect=virtual")), "Unicode dash");
+    assert_contains(parse_linux("--output \xE2\x80\x93json"), "--output needs a value");
+}
+
+TEST(the_first_mistake_is_kept_and_a_valid_then_is_still_read)
+{
+    assert_contains(parse_efi("--jsno --then shutdown --alll"), "--jsno");
+    assert_int_equal(options->then, HVP_THEN_SHUTDOWN);
+}
+
+TEST(words_may_have_16_kib_not_counting_folders)
+{
+    size_t room = (16 << 10) - (sizeof "--output " - 1);
+    assert_accepted(parse_linux(repeated("--output ", "a", room, "")));
+    assert_contains(parse_linux(repeated("--output ", "a", room + 1, "")), "16 KiB");
+    assert_accepted(parse_linux(repeated("--from ", "a", 20000, "")));
+}
+
+static bool holds(const char *line)
+{
+    assert_accepted(parse_linux(line));
+    settings = options->settings;
+    return hvp_gate_holds(options, judge(), to_output());
+}
+
+TEST(an_expectation_holds_if_any_of_its_ids_is_the_answer)
+{
+    add_hyperv_leaves(0);
+    add_chassis("Microsoft Corporation", 3, AZURE_TAG);
+    facts.cc_type = (hvp_number){true, 2};
+    assert_true(holds(""));
+    assert_true(holds("--expect virtual --expect verdict=physical,VIRTUAL"));
+    assert_true(holds("--expect brand=kvm,Azure_HyperV --expect hypervisor=hyperv"));
+    assert_true(holds("--expect cloud=azure --expect confidential=tdx"));
+    assert_string_equal(output, "");
+    assert_false(holds("--expect brand=hyperv"));
+    assert_contains(output, "the brand is azure-hyperv, but hyperv was expected");
+    assert_false(holds("--expect cloud=none"));
+    assert_false(holds("--expect confidential=sev,sev-snp"));
+}
+
+TEST(repeated_expectations_must_all_hold)
+{
+    add_cpu(true);
+    assert_false(holds("--expect physical --expect virtual"));
+    assert_false(holds("--expect virtual --expect physical --quiet"));
+    assert_string_equal(output, "");
+}
+
+TEST(an_unknown_verdict_is_neither_physical_nor_virtual)
+{
+    assert_false(holds("--expect physical,virtual"));
+    assert_false(holds("--expect brand=none"));
+    assert_true(holds("--expect unknown"));
+}
+
+TEST(a_check_holds_only_if_its_technique_is_detected)
+{
+    assert_false(holds("--check hypervisor-bit"));
+    add_cpu(false);
+    assert_false(holds("--check hypervisor-bit"));
+    add_cpu(true);
+    assert_true(holds("--check Hypervisor_Bit"));
+    assert_false(holds("--check hypervisor-bit --disable cpuid"));
+    assert_false(holds("--check hypervisor-bit --expect physical"));
+}

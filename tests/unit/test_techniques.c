@@ -1,0 +1,227 @@
+/* The techniques on SMBIOS, ACPI, PCI, devices and the firmware: detected, clear, unavailable. */
+#include "parse/facts.h"
+#include "unit/support/unit.h"
+
+TEST(without_facts_every_technique_is_unavailable)
+{
+    assert_true(judge()->finding_count > 30);
+    for (size_t i = 0; i < result.finding_count; i++) {
+        assert_unavailable(result.findings[i].id);
+        assert_int_equal(result.findings[i].points, 0);
+    }
+}
+
+TEST(on_a_physical_server_every_technique_is_clear)
+{
+    add_cpu(false);
+    add_cpu_brand("Intel(R) Xeon(R) Gold 6130 CPU @ 2.10GHz");
+    add_leaf(FIRST_BASE, 0, 0, 0, 0);
+    add_bios("Dell Inc.", false);
+    add_system("Dell Inc.", "PowerEdge R640", "7XK2Q13");
+    add_board("Dell Inc.", "0W23H8");
+    add_chassis("Dell Inc.", 23, "rack 4");
+    add_oem_string("Dell System");
+    add_fadt("");
+    add_aml("DSDT", BYTES("PXEN\x08_HID\rACPI0007\0"));
+    add_pci(0x8086, 0x2020, 0x1028, 0x0716);
+    add_tree_with("soc", BYTES("simple-bus"));
+    add_hostname("db1", "dhcp");
+    hvp_add_mac(&facts, BYTES("\x18\x66\xDA\x01\x02\x03"));
+    hvp_add_disk(&facts, BYTES("ST4000NM0035"), BYTES("ZC11ABCD"));
+    HVP_FORMAT(facts.firmware_vendor, "Dell Inc.");
+    facts.idt_base = (hvp_number){true, 0x6F07B018};
+    facts.sev_status.known = facts.has_smccc_uid = true;
+    assert_answer("physical none");
+    for (size_t i = 0; i < result.finding_count; i++)
+        assert_clear(result.findings[i].id);
+    assert_int_equal(result.score, 0);
+}
+
+TEST(each_smbios_structure_has_its_own_technique)
+{
+    add_bios("innotek GmbH", false);
+    assert_detected("smbios-bios", "type 0 vendor = \"innotek GmbH\"");
+    assert_unavailable("smbios-system");
+    add_system("QEMU", "PC", "1");
+    assert_detected("smbios-system", "type 1 manufacturer = \"QEMU\"");
+    assert_unavailable("smbios-board");
+    add_board("Oracle Corporation", "VirtualBox");
+    assert_detected("smbios-board", "type 2 product = \"VirtualBox\"");
+    assert_unavailable("smbios-chassis");
+    add_chassis("Xen", 3, "none");
+    assert_detected("smbios-chassis", "type 3 manufacturer = \"Xen\"");
+}
+
+TEST(makers_of_both_hardware_and_hypervisors_are_not_convicted)
+{
+    static const char *const machines[][2] = {
+        {"Microsoft Corporation", "Surface Pro 7"},
+        {"Google", "Eve"},
+        {"Apple Inc.", "MacBookPro15,1"},
+        {"Oracle Corporation", "ORACLE SERVER X5-2"},
+        {"Nutanix", "NX-3050"},
+        {"ADATA", "XENIA 14"},
+    };
+    for (size_t i = 0; i < HVP_COUNT(machines); i++) {
+        start_afresh();
+        add_system(machines[i][0], machines[i][1], "1");
+        add_board(machines[i][0], machines[i][1]);
+        assert_answer("physical none");
+        assert_null(result.cloud);
+    }
+}
+
+TEST(oem_strings_are_matched_but_never_quoted)
+{
+    add_oem_string("vboxVer_7.0.12 hunter2");
+    assert_detected("oem-strings", "vboxVer_");
+    hvp_render_json(&result, to_output());
+    assert_lacks(output, "hunter2");
+}
+
+TEST(the_asset_tag_names_azure)
+{
+    add_chassis("Microsoft Corporation", 3, AZURE_TAG);
+    assert_detected("azure-asset-tag", AZURE_TAG);
+    assert_detected("smbios-cloud", AZURE_TAG);
+}
+
+TEST(the_vm_bit_and_a_chassis_of_type_other_do_not_convict)
+{
+    add_bios("LENOVO", true);
+    add_chassis("LENOVO", 0x81, "none"); /* with a lock */
+    assert_detected("vm-bit", "bit 4");
+    assert_detected("chassis-type", "Other");
+    assert_answer("physical none");
+}
+
+TEST(acpi_ids_are_those_of_the_oem_the_table_or_the_creator)
+{
+    add_acpi_ids("APPLE ", "Apple00");
+    add_acpi_ids("MSFT  ", "MSFT");
+    assert_clear("acpi-ids");
+    hvp_bytes table = make_table("HPET", "DELL  ", "PE_SC3  ", 56);
+    poke_text(table, 28, "BXPC");
+    add_table(table);
+    assert_detected("acpi-ids", "HPET creator id = \"BXPC\"");
+    add_acpi_ids("APPLE ", "Apple Vz");
+    assert_detected("acpi-ids", "APIC OEM table id = \"Apple Vz\"");
+    start_afresh();
+    add_acpi_ids("Xen", "HVM");
+    assert_detected("acpi-ids", "APIC OEM id = \"Xen\"");
+}
+
+TEST(any_fadt_hypervisor_id_but_qualcomms_convicts)
+{
+    static const char *const cases[][2] = {{"MsHyperV", "virtual hyperv"},
+                                           {"ACME", "virtual unknown"},
+                                           {"QCOM", "physical none"},
+                                           {"", "physical none"}};
+    for (size_t i = 0; i < HVP_COUNT(cases); i++) {
+        start_afresh();
+        add_fadt(cases[i][0]);
+        assert_answer(cases[i][1]);
+    }
+}
+
+TEST(a_fadt_under_276_bytes_has_no_hypervisor_id)
+{
+    add_fadt("QEMU");
+    assert_detected("fadt-hypervisor", "\"QEMU\"");
+    poke(facts.acpi[0].bytes, 4, 275, 4);
+    assert_unavailable("fadt-hypervisor");
+}
+
+TEST(a_waet_convicts_and_names_no_brand)
+{
+    add_table(make_table("WAET", "DELL  ", "PE_SC3  ", 40));
+    assert_detected("waet", "WAET");
+    assert_answer("virtual unknown");
+}
+
+TEST(device_ids_are_looked_for_in_the_dsdt_and_ssdts_only)
+{
+    add_aml("OEM1", BYTES("\x08_HID\rQEMU0002\0"));
+    assert_unavailable("acpi-devices");
+    add_aml("DSDT", BYTES("\x08_CID\rVM_Gen_Counter\0"));
+    assert_answer("virtual unknown");
+    add_aml("SSDT", BYTES("\x08_HID\rQEMU0002\0"));
+    assert_detected("acpi-devices", "SSDT has device \"QEMU0002\"");
+    assert_answer("virtual qemu");
+}
+
+TEST(pci_ids_are_exact_where_the_vendor_also_makes_hardware)
+{
+    add_pci(0x1414, 0x0001, 0, 0);
+    add_pci(0x0E0F, 0x0003, 0, 0); /* VMware's USB vendor id */
+    assert_clear("pci-devices");
+    add_pci(0x1414, 0x5353, 0, 0);
+    assert_detected("pci-devices", "00:02.0 is 1414:5353");
+}
+
+TEST(a_subsystem_id_gives_an_emulated_chip_away)
+{
+    add_pci(0x8086, 0x1237, 0, 0);
+    assert_answer("physical none");
+    add_pci(0x8086, 0x29C0, 0x1AF4, 0x1100);
+    assert_detected("pci-subsystem", "1af4:1100");
+    assert_answer("virtual qemu");
+}
+
+TEST(the_display_that_qemu_and_bochs_share_differs_in_its_subsystem)
+{
+    add_pci(0x1234, 0x1111, 0, 0);
+    assert_answer("virtual bochs");
+    start_afresh();
+    add_pci(0x1234, 0x1111, 0x1AF4, 0x1100);
+    assert_answer("virtual qemu");
+}
+
+TEST(virtio_does_not_convict_since_real_cards_offer_it)
+{
+    add_pci(0x1AF4, 0x1041, 0x1AF4, 0x1100);
+    assert_detected("virtio", "1af4:1041");
+    assert_answer("physical none");
+}
+
+TEST(a_mac_prefix_must_be_the_hypervisors_own)
+{
+    hvp_add_mac(&facts, BYTES("\x00\x16\xE3\x01\x02\x03"));
+    assert_clear("mac");
+    hvp_add_mac(&facts, BYTES("\x00\x16\x3E\x01\x02\x03"));
+    assert_detected("mac", "00:16:3e:01:02:03");
+}
+
+TEST(a_disk_counts_once_by_its_serial_or_else_by_its_model)
+{
+    hvp_add_disk(&facts, BYTES("Generic 1234"), BYTES("BXHD00011"));
+    assert_detected("disk-serial", "BXHD00011");
+    assert_clear("disk-model");
+    assert_answer("virtual bochs");
+    start_afresh();
+    hvp_add_disk(&facts, BYTES("QEMU HARDDISK"), BYTES(""));
+    assert_unavailable("disk-serial");
+    assert_detected("disk-model", "QEMU HARDDISK");
+}
+
+TEST(the_firmware_shows_in_its_vendor_and_its_protocols)
+{
+    HVP_FORMAT(facts.firmware_vendor, "EDK II");
+    assert_detected("firmware-vendor", "EDK II");
+    assert_string_equal(result.machine.firmware, "EDK II");
+    facts.markers[HVP_MARKER_XENBUS] = true;
+    assert_detected("uefi-objects", "XenBus");
+}
+
+TEST(the_idt_base_shifted_by_24_must_be_exactly_e8)
+{
+    static const uint64_t misses[] = {0, 0xE7FFFFFF, 0xE9000000, 0x1E8000000, 0xE800000000000000};
+    for (size_t i = 0; i < HVP_COUNT(misses); i++) {
+        facts.idt_base = (hvp_number){true, misses[i]};
+        assert_clear("system-registers");
+    }
+    facts.idt_base.value = 0xE8000000;
+    assert_detected("system-registers", "0xe8000000");
+    facts.idt_base.value = 0xE8FFFFFF;
+    assert_detected("system-registers", "0xe8ffffff");
+}
