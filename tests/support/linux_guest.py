@@ -7,6 +7,7 @@ import re
 import shutil
 import stat
 import subprocess
+import sys
 from pathlib import Path, PurePosixPath
 
 from support import paths
@@ -119,3 +120,13 @@ def _member(name, mode, data):
     fields = (0, mode, 0, 0, 1, 0, len(data), 0, 0, 0, 0, len(name), 0)
     header = b"070701" + b"".join(b"%08x" % field for field in fields) + name
     return b"".join(part + bytes(-len(part) % 4) for part in (header, data))
+
+
+def main(archive, init, *programs):
+    """Usage: ARCHIVE INIT PROGRAM... Writes an initramfs that has an /init of the caller's own."""
+    make_initramfs(Path(archive), "", files={"/init": Path(init)},
+                   programs={f"/bin/{name}": _find(name) for name in programs})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

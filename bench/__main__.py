@@ -1,0 +1,143 @@
+"""Measures hvprobe beside its alternatives and prints each figure against its target.
+
+Run it through `make bench`. The status is 1 if a target is missed.
+"""
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+from bench import synthetic
+from bench.boots import Guest, Machine
+from bench.processes import Command, race
+
+KIB = 1024
+WALL_ROUNDS = 3
+REPORT = "VIRTUAL +Running in"
+CAPTURE_FILES = ("cpuid.txt", "smbios.bin", "acpi.txt", "pci.txt", "devicetree.dtb", "machine.txt")
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: str
+    figure: str
+    target: str
+    met: bool | None  # None where there is no target
+    details: list[str]
+
+    def __str__(self) -> str:
+        verdict = {True: "met", False: "MISSED", None: ""}[self.met]
+        head = f"{self.measure:43} {self.figure:>11}  {self.target:16} {verdict}".rstrip()
+        return "\n    ".join([head, *self.details])
+
+
+def boot_rows(machine: Machine, build: Path, linux: Guest) -> Iterator[Row]:
+    guests = (Guest(build / "bench/empty.efi"),
+              Guest(build / "x64/hvprobe.efi", "--then reboot", answer=REPORT), linux)
+    empty, probe, kernel = map(machine.instructions, guests)
+    rounds = [[machine.wall_time(guest) for guest in guests] for _ in range(WALL_ROUNDS)]
+    whole = [min(wall.from_power_on for wall in walls) for walls in zip(*rounds)]
+    late = [min(wall.from_console for wall in walls) for walls in zip(*rounds)]
+    yield Row("power-on to answer, against an empty .efi", f"{probe / empty:.4f} x",
+              "at most 1.02", probe <= 1.02 * empty,
+              [f"instructions: empty {empty:,}; hvprobe {probe:,}",
+               f"              Linux {kernel:,} ({kernel / empty:.2f} x)",
+               f"wall: empty {whole[0]:.2f} s; hvprobe {whole[1]:.2f} s; Linux {whole[2]:.2f} s"
+               f" ({whole[2] / whole[0]:.2f} x)"])
+    share = (kernel - empty) / (probe - empty)
+    yield Row("time added, against that Linux's", f"1/{share:.0f}", "under 1/200", share > 200,
+              [f"instructions: hvprobe {probe - empty:,}; Linux {kernel - empty:,}",
+               f"wall: hvprobe {late[1] - late[0]:+.3f} s; Linux {late[2] - late[0]:+.3f} s"])
+
+
+def size_rows(machine: Machine, build: Path, linux: Guest) -> Iterator[Row]:
+    efi = build / "x64/hvprobe.efi"
+    size = efi.stat().st_size
+    linux_size = sum(part.stat().st_size for part in (linux.program, linux.initrd) if part)
+    yield Row("x64 image", f"{size / KIB:.1f} KiB", "at most 96 KiB", size <= 96 * KIB,
+              [f"Linux's kernel and initramfs: {linux_size / 1e6:.1f} MB"
+               f" ({linux_size / size:.0f} x)"])
+    with tempfile.TemporaryDirectory() as disk:
+        Path(disk, "EFI/BOOT").mkdir(parents=True)
+        shutil.copy(build / "x64/bench/allocations.efi", Path(disk, "EFI/BOOT/BOOTX64.EFI"))
+        shutil.copy(efi, disk)
+        meter = Guest(Path(disk), answer=REPORT + r".*allocated=(\d+) image=(\d+)")
+        allocated, image = map(int, machine.answer(meter).groups())
+    yield Row("memory allocated for a report", f"{allocated / KIB:.1f} KiB", "at most 256 KiB",
+              allocated <= 256 * KIB,
+              [f"the loaded image, with its static data, takes {image / KIB:.0f} KiB more"])
+
+
+def live_row(tool: Path) -> Row:
+    # systemd-detect-virt gives status 1 on a physical machine.
+    detect_virt = Command([shutil.which("systemd-detect-virt") or "systemd-detect-virt", "--vm"],
+                          good_statuses=(0, 1))
+    ours, theirs = race(Command([tool]), detect_virt, rounds=200)
+    return Row("Linux tool, against systemd-detect-virt", f"{ours / theirs:.2f} x", "", None,
+               [f"CPU: hvprobe {ours * 1e3:.2f} ms; systemd-detect-virt {theirs * 1e3:.2f} ms"])
+
+
+def corpus_row(tool: Path, corpus: Path) -> Row:
+    files = sorted(file.relative_to(corpus) for file in corpus.rglob("*")
+                   if file.name in CAPTURE_FILES)
+    if not files:
+        raise SystemExit(f"bench: there is no capture under {corpus}")
+    folders = sorted({file.parent for file in files})
+    ours, cat = race(Command([tool, "--json", "--from", *folders], corpus),
+                     Command(["cat", *files], corpus), rounds=20)
+    size = sum((corpus / file).stat().st_size for file in files)
+    return Row("replay of the corpus, against cat", f"{ours / cat:.1f} x", "at most 10",
+               ours <= 10 * cat,
+               [f"{len(folders):,} captures, {size / 1e6:.1f} MB, in {corpus}",
+                f"CPU: hvprobe {ours * 1e3:.1f} ms; cat {cat * 1e3:.1f} ms"])
+
+
+def scaling_row(tool: Path) -> Row:
+    copies = 200  # so that starting the process does not flatter the ratio
+    with tempfile.TemporaryDirectory() as folder:
+        captures = [synthetic.write_capture(Path(folder, str(scale)), scale) for scale in (1, 10)]
+        for capture in captures:
+            report = json.loads(subprocess.check_output([tool, "--json", "--from", capture]))
+            if report["verdict"] != "physical" or report["warnings"]:
+                raise SystemExit(f"bench: a made-up capture was not read whole: {report}")
+        usual, tenfold = (Command([tool, "--quiet", "--from", *[capture] * copies])
+                          for capture in captures)
+        small, large = race(usual, tenfold, rounds=7)
+    return Row("ten times the ACPI, SMBIOS and PCI data", f"{large / small:.1f} x", "at most 12",
+               large <= 12 * small,
+               [f"CPU a capture: usual {small / copies * 1e3:.2f} ms;"
+                f" tenfold {large / copies * 1e3:.2f} ms"])
+
+
+def measure(options: argparse.Namespace) -> Iterator[Row]:
+    machine = Machine(*options.firmware)
+    linux = Guest(options.kernel, "console=ttyS0 quiet panic=-1", options.build / "bench/initrd.gz",
+                  answer="systemd-detect-virt: qemu")
+    tool = options.build.resolve() / "host/hvprobe"
+    yield from boot_rows(machine, options.build, linux)
+    yield from size_rows(machine, options.build, linux)
+    yield live_row(tool)
+    yield corpus_row(tool, options.corpus)
+    yield scaling_row(tool)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--kernel", type=Path, required=True)
+    parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--firmware", type=Path, required=True, nargs=2, metavar=("CODE", "VARS"))
+    missed = False
+    for row in measure(parser.parse_args()):
+        print(row, flush=True)
+        missed |= row.met is False
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
