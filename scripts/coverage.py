@@ -9,10 +9,12 @@ from collections import Counter, defaultdict
 
 def count_runs(gcov: str, objects: list[str]) -> dict[str, Counter[int]]:
     """How often each line of each file ran. A header's lines add up over the objects."""
-    output = subprocess.run([gcov, "--json-format", "--stdout", *objects],
-                            check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run([gcov, "--json-format", "--stdout", *objects],
+                          capture_output=True, text=True)
+    if done.returncode:  # otherwise it only remarks on files that hold tables and no code
+        sys.exit(done.stderr)
     runs: dict[str, Counter[int]] = defaultdict(Counter)
-    for report in output.splitlines():
+    for report in done.stdout.splitlines():
         for source in json.loads(report)["files"]:
             for line in source["lines"]:
                 runs[source["file"]][line["line_number"]] += line["count"]

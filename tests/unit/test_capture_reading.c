@@ -86,6 +86,23 @@ TEST(acpi_may_have_a_prompt_above_it_and_mixed_line_ends)
     assert_no_warning();
 }
 
+TEST(acpi_offsets_may_wrap_at_64_kib)
+{
+    enum {
+        ROWS = 4100,
+        ROW_SIZE = 54
+    };
+    hvp_bytes rows = zeros((size_t)ROWS * ROW_SIZE);
+    const char *pairs = repeated("", " ab", 16, "");
+    for (size_t i = 0; i < ROWS; i++) {
+        hvp_print(to_output(), "%04zx:%s\n", i * 16 % 0x10000, pairs);
+        poke_text(rows, i * ROW_SIZE, output);
+    }
+    assert_read("acpi.txt", joined(BYTES("DSDT @ 0x0\n"), rows));
+    assert_int_equal(facts.acpi[0].bytes.size, ROWS * 16);
+    assert_true(hvp_all(facts.acpi[0].bytes, 0xAB));
+}
+
 TEST(acpi_with_a_lost_or_garbled_line_is_refused)
 {
     assert_refused("acpi.txt", BYTES("    0000: 57 41\n"), "1: bytes come before");

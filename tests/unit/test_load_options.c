@@ -72,6 +72,8 @@ TEST(junk_from_firmware_is_no_usage_error)
     assert_ignored(BYTES("WINDOWS\0"));
     assert_ignored(joined(BYTES("WINDOWS\0\1\0\0\0\x88\0\0\0"), terminated("BCDOBJECT={9dea}")));
     assert_ignored(EDK2_TAG);
+    assert_ignored(BYTES("-x\x91\xF3\xA7\xC8\x85\xFE"));
+    assert_ignored(BYTES("-x\1abcdefgh"));
     assert_ignored(BYTES("-\0\x01\x9F\x22\0\xFF\xD8"));
     assert_ignored(load_option_around(BYTES("")));
 }
@@ -128,7 +130,7 @@ TEST(a_typo_before_the_first_option_is_not_junk)
         "-- expect=physical",
         "physical",
         "chek vmid",
-        "\"" GATE "\"",
+        "\"--expect physical\"",
         "json",
         "quiet",
         "hostname=n1",
