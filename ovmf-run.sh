@@ -104,6 +104,7 @@ find_image() {
     fi
 }
 
+# shellcheck disable=SC2317 # the trap calls it
 clean_up() {
     stop_qemu
     [[ -z $log || ! -f $work/serial ]] || cat "$work/serial" >"$log"

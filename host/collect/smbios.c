@@ -65,8 +65,8 @@ static void rebuild_table(hvp_collection *from)
         return;
     hvp_buffer buffer;
     hvp_sink sink = hvp_buffer_sink(&buffer, table, size);
-    for (uint8_t type = HVP_SMBIOS_BIOS; type <= HVP_SMBIOS_CHASSIS; type++)
-        rebuild_structure(from, type, &sink);
+    for (int type = HVP_SMBIOS_BIOS; type <= HVP_SMBIOS_CHASSIS; type++)
+        rebuild_structure(from, (uint8_t)type, &sink);
     from->facts.smbios = hvp_view(table, buffer.length);
     from->facts.smbios_version = REBUILT_VERSION;
 }

@@ -136,7 +136,7 @@ static hvp_exit obey(const hvp_parser *parser)
 int main(int argc, char **argv)
 {
     static hvp_parser parser;
-    hvp_pool pool = {0};
+    static hvp_pool pool;
     (void)signal(SIGXFSZ, SIG_IGN); /* so that a draft is removed, and the cause is told */
     (void)setvbuf(stderr, NULL, _IOLBF, 0);
     parser.platform = HVP_ON_LINUX;

@@ -1,7 +1,7 @@
 """Made-up captures, built from the few facts that a test cares about."""
 import struct
 
-STRUCTURES = {  # type: length, and the offset of each string
+STRUCTURES = {  # for each type: its length, and the offset of each string
     0: (0x18, {"bios_vendor": 4, "bios_version": 5}),
     1: (0x1B, {"vendor": 4, "product": 5, "version": 6, "serial": 7}),
     2: (0x08, {"board_vendor": 4, "board_product": 5}),
