@@ -101,6 +101,10 @@ void hvp_feed_config(hvp_parser *parser, const char *name, hvp_bytes file)
     hvp_sink sink = hvp_open_storage(parser, &buffer);
     hvp_write_decoded(&sink, file);
     hvp_bytes text = hvp_close_storage(parser, &buffer, SIZE_MAX);
+    /* A line pasted from a web page may have no-break spaces. */
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] == 0xC2 && hvp_u8(text, i + 1) == 0xA0)
+            buffer.data[i] = buffer.data[i + 1] = ' ';
 
     /* Reading goes on after a mistake, since a valid "then" must still be obeyed. */
     parser->file = name;

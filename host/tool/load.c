@@ -56,6 +56,8 @@ static const char *load_file(int folder, size_t index, hvp_pool *pool, hvp_repla
     }
     if (error)
         return explain(error);
+    if (!file.size) /* what a command that failed leaves behind */
+        hvp_warn(&replay->facts.warnings, "%s is empty", kind->name);
     return hvp_replay_file(replay, index, file) ? NULL : replay->fault;
 }
 

@@ -87,6 +87,11 @@ def test_an_empty_folder_is_unknown(tmp_path):
     assert report["verdict"] == "unknown" and "no capture file" in report["warnings"][0]
 
 
+def test_an_empty_file_is_pointed_out(tmp_path):
+    report = tool.judge(captures.write(tmp_path, {**GUEST, "acpi.txt": ""}))
+    assert (report["brand"], report["warnings"]) == ("qemu-kvm", ["acpi.txt is empty"])
+
+
 def test_damaged_firmware_data_is_only_a_warning(tmp_path):
     table = captures.smbios_table(vendor="QEMU")[:-9]
     report = tool.judge(captures.write(tmp_path, {

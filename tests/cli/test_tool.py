@@ -50,7 +50,7 @@ def test_bad_usage(arguments, message):
 
 
 def test_the_command_line_overrides_the_file(guest, tmp_path):
-    (tmp_path / "conf").write_text("print = brand\nexpect virtual\n")
+    (tmp_path / "conf").write_text("print = brand\nexpect\N{NO-BREAK SPACE}virtual\n", "utf-8")
     assert tool.run("--print", "type", "--config", tmp_path / "conf", "--from", guest).stdout == (
         "hypervisor\n")
 
