@@ -14,7 +14,7 @@ def test_capture_names_the_platform(row):
     report = reports.replay(FIXTURES / row.name)
     assert reports.answer(report, row) == row.answer()
     assert reports.premises(report, row) == row.premises
-    assert report["warnings"] == []
+    assert report["warnings"] == row.warnings()
 
 
 def test_every_capture_has_a_row():
