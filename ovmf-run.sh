@@ -98,7 +98,7 @@ find_image() {
         efi=$home/../lib/hvprobe/$arch/hvprobe.efi
         [[ -r $efi ]] || fail "cannot read $efi"
     fi
-    if [[ $security == secure && -z $code ]]; then
+    if [[ $security == secure ]]; then
         sign_with_test_key "$efi" "$work/signed.efi" "$work" || fail "could not sign $efi"
         efi=$work/signed.efi
     fi

@@ -1,6 +1,7 @@
 /* smbios.bin, as `dmidecode --dump-bin` writes it: an entry point, then the table at 32. */
 #include "base/text.h"
 #include "capture/formats.h"
+#include "signatures/signatures.h"
 
 enum {
     TABLE_OFFSET = 32,
@@ -8,9 +9,11 @@ enum {
     ENTRY_CHECKSUM = 5,
 };
 
-/* A hostname is a fact that a replay needs. Any other value may be a secret. */
+/* A replay needs the signs of a VM, and the hostname. Anything else may be a secret. */
 static bool is_public(hvp_bytes string)
 {
+    if (hvp_find_sign(hvp_oem_strings, hvp_trim(string)))
+        return true;
     return (hvp_take_prefix(&string, "io.systemd.credential:") ||
             hvp_take_prefix(&string, "io.systemd.credential.binary:")) &&
            (hvp_starts_with(string, "system.hostname=") ||
@@ -22,7 +25,8 @@ static void write_masked(hvp_bytes strings, const hvp_sink *sink)
 {
     for (size_t at = 0; at < strings.size;) {
         hvp_bytes string = hvp_until_nul(hvp_skip(strings, at));
-        size_t kept = is_public(string) ? string.size : hvp_find(string, '=') + 1;
+        size_t name = hvp_starts_with(string, "io.systemd.") ? hvp_find(string, '=') + 1 : 0;
+        size_t kept = is_public(string) ? string.size : name;
         hvp_write(sink, hvp_head(string, kept));
         hvp_repeat(sink, 'x', string.size - hvp_min(kept, string.size));
         at += string.size + 1;

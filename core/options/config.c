@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "options/words.h"
 
-static hvp_bytes take_name(hvp_bytes *line)
+static HVP_HELPER hvp_bytes take_name(hvp_bytes *line)
 {
     size_t length = 0;
     while (length < line->size && line->data[length] != '=' && !hvp_is_space(line->data[length]))
@@ -14,7 +14,7 @@ static hvp_bytes take_name(hvp_bytes *line)
 }
 
 /* A '#' inside a word, as in a URL, starts no comment. */
-static hvp_bytes without_comment(hvp_bytes text)
+static HVP_HELPER hvp_bytes without_comment(hvp_bytes text)
 {
     for (size_t i = 0; i < text.size; i++)
         if (text.data[i] == '#' && (!i || hvp_is_space(text.data[i - 1])))
@@ -22,7 +22,7 @@ static hvp_bytes without_comment(hvp_bytes text)
     return text;
 }
 
-static hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
+static HVP_HELPER hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
 {
     hvp_bytes inside = text;
     char quote = hvp_take_quote(&inside);
@@ -38,7 +38,7 @@ static hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
 }
 
 /* The text is in the parser's storage, so the byte after it can become its terminator. */
-static const char *terminate(hvp_parser *parser, hvp_bytes value)
+static HVP_HELPER const char *terminate(hvp_parser *parser, hvp_bytes value)
 {
     if (!value.size)
         return "";
@@ -47,14 +47,14 @@ static const char *terminate(hvp_parser *parser, hvp_bytes value)
     return string;
 }
 
-static bool is_one_of(hvp_bytes value, const char *first, const char *second, const char *third,
-                      const char *fourth)
+static HVP_HELPER bool is_one_of(hvp_bytes value, const char *first, const char *second,
+                                 const char *third, const char *fourth)
 {
     return hvp_is_id(value, first) || hvp_is_id(value, second) || hvp_is_id(value, third) ||
            hvp_is_id(value, fourth);
 }
 
-static void apply_line(hvp_parser *parser, const hvp_option *option, hvp_bytes rest)
+static HVP_HELPER void apply_line(hvp_parser *parser, const hvp_option *option, hvp_bytes rest)
 {
     bool assigned = hvp_take_prefix(&rest, "=");
     rest = hvp_trim(rest);
@@ -67,12 +67,15 @@ static void apply_line(hvp_parser *parser, const hvp_option *option, hvp_bytes r
     }
     /* "chain a.efi --expect physical" on one line would drop the gate into a file name. */
     bool unquoted = !hvp_take_quote(&rest);
-    if (option->arity != TAKES_TEXT && unquoted && hvp_matches(value, "* --*"))
-        hvp_reject(parser, "put each option on a line of its own");
+    bool joined = option->arity == TAKES_TEXT
+                      ? hvp_matches(value, "*--expect*") || hvp_matches(value, "*--check*")
+                      : hvp_matches(value, "* --*");
+    if (unquoted && joined)
+        hvp_reject(parser, "put each option on a line of its own, or quote the value");
     hvp_apply_option(parser, option, given ? terminate(parser, value) : NULL);
 }
 
-static void read_line(hvp_parser *parser, hvp_bytes line)
+static HVP_HELPER void read_line(hvp_parser *parser, hvp_bytes line)
 {
     line = hvp_trim(hvp_without_utf8_mark(line)); /* files that were joined keep their marks */
     if (!line.size || line.data[0] == '#' || hvp_equals(line, "\x1A"))

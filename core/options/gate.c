@@ -15,7 +15,7 @@ static const struct {
     {"confidential", "expect confidential", hvp_confidential_words},
 };
 
-static const char *key_words(size_t index)
+const char *hvp_expectation_keys(size_t index)
 {
     return index < HVP_COUNT(keys) ? keys[index].name : NULL;
 }
@@ -25,10 +25,14 @@ static const char *answer_for(const hvp_result *result, size_t key)
     const char *const answers[HVP_COUNT(keys)] = {hvp_verdict_name(result->verdict), result->brand,
                                                   result->hypervisor, result->cloud,
                                                   result->confidential};
-    return answers[key] ? answers[key] : "none";
+    if (answers[key])
+        return answers[key];
+    /* Null also stands for "not known", which must not pass for "none". */
+    bool unnamed = keys[key].ids == hvp_hypervisor_words && result->verdict == HVP_VIRTUAL;
+    return unnamed || result->verdict == HVP_UNKNOWN ? "unknown" : "none";
 }
 
-static void require_id(hvp_parser *parser, size_t key, hvp_bytes id)
+static HVP_HELPER void require_id(hvp_parser *parser, size_t key, hvp_bytes id)
 {
     if (hvp_find_word(keys[key].ids, id) != HVP_NOT_A_WORD)
         return;
@@ -47,8 +51,8 @@ void hvp_add_expectation(hvp_parser *parser, const char *value)
     hvp_expectation expectation = {.ids = value};
     if (equals < text.size) {
         expectation.ids += equals + 1;
-        expectation.key =
-            hvp_require_word(parser, "expect", key_words, hvp_trim(hvp_head(text, equals)));
+        expectation.key = hvp_require_word(parser, "expect", hvp_expectation_keys,
+                                           hvp_trim(hvp_head(text, equals)));
     }
     if (expectation.key == HVP_NOT_A_WORD)
         return;
@@ -68,7 +72,7 @@ const hvp_finding *hvp_checked_finding(const hvp_options *options, const hvp_res
     return &result->findings[hvp_find_technique(&options->settings, hvp_text(options->check))];
 }
 
-static bool is_listed(const char *answer, hvp_bytes ids)
+static HVP_HELPER bool is_listed(const char *answer, hvp_bytes ids)
 {
     while (ids.size)
         if (hvp_is_id(hvp_trim(hvp_cut(&ids, ',')), answer))

@@ -3,6 +3,9 @@
 #define HVP_OPTIONS_GATE_H
 
 #include "options/options.h"
+#include "options/vocabulary.h"
+
+hvp_vocabulary hvp_expectation_keys;
 
 /* Takes the value of --expect, or rejects it. */
 void hvp_add_expectation(hvp_parser *parser, const char *value);

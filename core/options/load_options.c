@@ -1,6 +1,7 @@
 /* LoadOptions: finding the options among what firmware and loaders put there. */
 #include "base/text.h"
 #include "base/unicode.h"
+#include "options/gate.h"
 #include "options/words.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     GUID_SIZE = 16,
 };
 
-static size_t utf16_size(hvp_bytes text)
+static HVP_HELPER size_t utf16_size(hvp_bytes text)
 {
     size_t size = 0;
     while (hvp_has(text, size, 2) && hvp_le16(text, size))
@@ -18,7 +19,7 @@ static size_t utf16_size(hvp_bytes text)
 }
 
 /* Some Dell firmware passes the whole EFI_LOAD_OPTION: header, description, path, options. */
-static hvp_bytes unwrap_load_option(hvp_bytes bytes)
+static HVP_HELPER hvp_bytes unwrap_load_option(hvp_bytes bytes)
 {
     size_t path_start = 6 + utf16_size(hvp_skip(bytes, 6)) + 2;
     hvp_bytes path = hvp_slice(bytes, path_start, hvp_le16(bytes, 4));
@@ -29,7 +30,7 @@ static hvp_bytes unwrap_load_option(hvp_bytes bytes)
 }
 
 /* edk2 tags the boot entries that it made itself. */
-static hvp_bytes without_edk2_tag(hvp_bytes bytes)
+static HVP_HELPER hvp_bytes without_edk2_tag(hvp_bytes bytes)
 {
     hvp_bytes tail = hvp_skip(bytes, bytes.size - hvp_min(bytes.size, GUID_SIZE));
     bool tagged =
@@ -38,7 +39,7 @@ static hvp_bytes without_edk2_tag(hvp_bytes bytes)
 }
 
 /* efibootmgr stores 8-bit text unless it is given --unicode. */
-static bool is_8_bit_text(hvp_bytes bytes)
+static HVP_HELPER bool is_8_bit_text(hvp_bytes bytes)
 {
     hvp_bytes text = hvp_until_nul(bytes), rest = text;
     if (text.size < 4 && !hvp_equals(text, "-h"))
@@ -54,7 +55,7 @@ static bool is_8_bit_text(hvp_bytes bytes)
     return hvp_all(hvp_skip(bytes, text.size), 0) || text.size > 8;
 }
 
-static hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
+static HVP_HELPER hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
 {
     hvp_buffer buffer;
     hvp_sink sink = hvp_open_storage(parser, &buffer);
@@ -103,23 +104,10 @@ static const char *take_word(hvp_parser *parser, hvp_bytes *text, bool quoting)
     return word;
 }
 
-/* Misspelt, after wrong or invisible characters, or glued to the word before it. */
-static bool looks_like_gate(hvp_bytes word)
-{
-    static const char *const gates[] = {"expect", "check", "chain"};
-    bool alike = hvp_matches(word, "*--expect*") || hvp_matches(word, "*--check*");
-    while (word.size && !hvp_is_alnum(word.data[0]))
-        word = hvp_skip(word, 1);
-    hvp_bytes name = hvp_cut(&word, '=');
-    for (size_t i = 0; i < HVP_COUNT(gates); i++)
-        alike = alike || hvp_edit_distance(name, gates[i]) <= 1;
-    return alike || hvp_matches(name, "*-expect");
-}
-
 /* A typo must never open a gate, so what looks like a gate is an error and not junk. */
-static bool is_meant_as_option(hvp_bytes word, bool alone)
+static HVP_HELPER bool is_meant_as_option(hvp_bytes word, bool alone)
 {
-    if (looks_like_gate(word))
+    if (hvp_looks_like_gate(word))
         return true;
     while (hvp_take_quote(&word))
         continue;
@@ -135,10 +123,14 @@ static bool is_meant_as_option(hvp_bytes word, bool alone)
     /* Linux has these two as well, and U-Boot passes on Linux's arguments. */
     if (hvp_is_id(name, "quiet") || (hvp_is_id(name, "hostname") && rest.size))
         return alone;
-    return hvp_find_option(name) || hvp_find_word(hvp_verdict_words, word) != HVP_NOT_A_WORD;
+    /* What is left of an expectation that lost its option. */
+    bool expects = hvp_edit_distance(word, "physical") <= 1 ||
+                   hvp_edit_distance(word, "virtual") <= 1 || hvp_is_id(word, "unknown") ||
+                   (rest.size && hvp_find_word(hvp_expectation_keys, name) != HVP_NOT_A_WORD);
+    return expects || hvp_find_option(name);
 }
 
-static hvp_bytes peek_word(hvp_bytes text)
+static HVP_HELPER hvp_bytes peek_word(hvp_bytes text)
 {
     hvp_bytes rest = text;
     size_t length = 0;
@@ -148,7 +140,7 @@ static hvp_bytes peek_word(hvp_bytes text)
 }
 
 /* Whether any word is Linux's own, which makes "quiet" one of Linux's too. */
-static bool has_linux_arguments(hvp_bytes text)
+static HVP_HELPER bool has_linux_arguments(hvp_bytes text)
 {
     while (text.size) {
         hvp_bytes word = peek_word(text);

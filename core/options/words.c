@@ -51,6 +51,18 @@ void hvp_apply_option(hvp_parser *parser, const hvp_option *option, const char *
         option->apply(parser, option, value);
 }
 
+bool hvp_looks_like_gate(hvp_bytes word)
+{
+    static const char *const gates[] = {"expect", "check", "chain"};
+    bool alike = hvp_matches(word, "*--expect*") || hvp_matches(word, "*--check*");
+    while (word.size && !hvp_is_alnum(word.data[0]))
+        word = hvp_skip(word, 1);
+    hvp_bytes name = hvp_head(word, hvp_min(hvp_find(word, '='), hvp_find(word, ':')));
+    for (size_t i = 0; i < HVP_COUNT(gates); i++)
+        alike = alike || hvp_edit_distance(name, gates[i]) <= 1;
+    return alike || hvp_matches(name, "*-expect");
+}
+
 bool hvp_take_unicode_dash(hvp_bytes *word)
 {
     hvp_bytes rest = *word;
@@ -78,7 +90,7 @@ char hvp_take_quote(hvp_bytes *text)
     return hvp_take_prefix(text, "'") ? '\'' : 0;
 }
 
-static void reject_word(hvp_parser *parser, hvp_bytes word)
+static HVP_HELPER void reject_word(hvp_parser *parser, hvp_bytes word)
 {
     hvp_bytes rest = word;
     bool unicode = false, dashed = false;
@@ -124,11 +136,13 @@ static void feed_option(hvp_parser *parser, const char *word)
 }
 
 /* `--chain-args --foo` has a value; `--chain-args --expect virtual` has lost its value. */
-static bool is_value_for(const hvp_option *option, hvp_bytes word)
+static HVP_HELPER bool is_value_for(const hvp_option *option, hvp_bytes word)
 {
+    bool one_word = hvp_find(word, ' ') == word.size;
+    if (one_word && hvp_starts_with(word, "-") && hvp_looks_like_gate(word))
+        return false;
     if (!hvp_take_prefix(&word, "--"))
         return !hvp_take_unicode_dash(&word);
-    bool one_word = hvp_find(word, ' ') == word.size;
     return option->arity == TAKES_TEXT && !(one_word && hvp_find_option(hvp_cut(&word, '=')));
 }
 

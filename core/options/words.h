@@ -15,6 +15,9 @@ void hvp_apply_option(hvp_parser *parser, const hvp_option *option, const char *
 void hvp_feed_word(hvp_parser *parser, const char *word);
 void hvp_end_words(hvp_parser *parser);
 
+/* Misspelt, after wrong or invisible characters, or glued to the word before it. */
+HVP_HELPER bool hvp_looks_like_gate(hvp_bytes word);
+
 /* Takes off a dash that a word processor made, however it was then decoded. */
 bool hvp_take_unicode_dash(hvp_bytes *word);
 

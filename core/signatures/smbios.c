@@ -83,8 +83,14 @@ const hvp_smbios_sign hvp_smbios_signs[] = {
     {BOTH(SYSTEM_PRODUCT, "Compute Instance", SYSTEM_VENDOR, "Linode"), .vote = PLATFORM(KVM)},
     {BOTH(SYSTEM_PRODUCT, "Cloud Server", SYSTEM_VENDOR, "UpCloud"), .vote = PLATFORM(KVM)},
     {WHEN(SYSTEM_VENDOR, "Vultr"), .vote = PLATFORM(KVM), .proviso = PROVIDED_VM_BIT},
+    {BOTH(SYSTEM_PRODUCT, "VC*", SYSTEM_VENDOR, "Vultr"), .vote = PLATFORM(KVM)},
+    {BOTH(SYSTEM_PRODUCT, "VH*", SYSTEM_VENDOR, "Vultr"), .vote = PLATFORM(KVM)},
+    {BOTH(SYSTEM_PRODUCT, "Compute Instance", SYSTEM_VENDOR, "Akamai"), .vote = PLATFORM(KVM)},
+    {WHEN(SYSTEM_PRODUCT, "CloudSigma"), .vote = PLATFORM(KVM)},
+    {WHEN(SYSTEM_PRODUCT, "Exoscale Compute*"), .vote = PLATFORM(KVM)},
     {WHEN(SYSTEM_PRODUCT, "3DS Outscale VM"), .vote = PLATFORM(KVM)},
     {WHEN(SYSTEM_PRODUCT, "SmartDC HVM"), .vote = NO_BRAND}, /* KVM or bhyve */
+    {WHEN(SYSTEM_PRODUCT, "OmniOS HVM"), .vote = NO_BRAND},
 
     {WHEN(BOARD_VENDOR, "QEMU"), .vote = PLATFORM(QEMU)},
     {WHEN(BOARD_VENDOR, "KVM"), .vote = PLATFORM(KVM)},

@@ -3,7 +3,8 @@
 #include "techniques/techniques.h"
 
 enum {
-    BOCHS_DISPLAY_VENDOR = 0x1234
+    BOCHS_DISPLAY_VENDOR = 0x1234,
+    VIRTIO_VENDOR = 0x1AF4,
 };
 
 static void report_function(hvp_probe *probe, hvp_vote vote, const hvp_pci_function *at,
@@ -13,16 +14,28 @@ static void report_function(hvp_probe *probe, hvp_vote vote, const hvp_pci_funct
               vendor, device);
 }
 
+/* QEMU gives the display that they share a subsystem id. Bochs does not, and has no virtio. */
+static bool could_be_bochs(const hvp_facts *facts)
+{
+    for (size_t i = 0; i < facts->pci_count; i++) {
+        const hvp_pci_function *at = &facts->pci[i];
+        if (at->vendor_id == VIRTIO_VENDOR ||
+            (at->vendor_id == BOCHS_DISPLAY_VENDOR && at->subsystem_vendor_id))
+            return false;
+    }
+    return true;
+}
+
 static bool examine_functions(hvp_probe *probe, const hvp_pci_sign *signs)
 {
     const hvp_facts *facts = probe->machine->facts;
+    bool may_be_bochs = could_be_bochs(facts);
     for (size_t i = 0; i < facts->pci_count; i++) {
         const hvp_pci_function *at = &facts->pci[i];
         const hvp_pci_sign *sign = hvp_find_pci_sign(signs, at->vendor_id, at->device_id);
         if (!sign)
             continue;
-        /* QEMU gives that display a subsystem id, and Bochs does not. */
-        bool bochs = at->vendor_id == BOCHS_DISPLAY_VENDOR && !at->subsystem_vendor_id;
+        bool bochs = may_be_bochs && at->vendor_id == BOCHS_DISPLAY_VENDOR;
         probe->cloud = (hvp_cloud_index)sign->cloud;
         report_function(probe, bochs ? HVP_VOTE(BORROWED(BOCHS)) : sign->vote, at, "is",
                         at->vendor_id, at->device_id);

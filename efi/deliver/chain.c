@@ -6,6 +6,7 @@ enum {
     LARGEST_LOADER = 1 << 30,
     NODE_HEADER_SIZE = 4,
     LONGEST_DEVICE_PATH = 4096,
+    MOST_WAITING_COPIES = 2,
 };
 
 static const EFI_GUID device_path_guid = EFI_DEVICE_PATH_PROTOCOL_GUID;
@@ -34,8 +35,8 @@ static void *make_device_path(EFI_HANDLE device, const char *file)
 {
     static const uint8_t end[] = {END_DEVICE_PATH_TYPE, END_ENTIRE_DEVICE_PATH_SUBTYPE, 4, 0};
     CHAR16 name[2 * PATH_SIZE + 1] = {'\\'};
-    size_t start = file[0] != '\\' && file[0] != '/';
-    size_t units = start + hvp_widen(hvp_text(file), name + start, HVP_COUNT(name) - start) + 1;
+    size_t lead = file[0] != '\\' && file[0] != '/';
+    size_t units = lead + hvp_widen(hvp_text(file), name + lead, HVP_COUNT(name) - lead) + 1;
     for (size_t i = 0; i < units; i++)
         name[i] = name[i] == '/' ? '\\' : name[i];
     size_t node_size = NODE_HEADER_SIZE + 2 * units;
@@ -74,9 +75,31 @@ static const char *describe_refusal(EFI_STATUS status)
     return describe_status(status);
 }
 
+/* A loader may be hvprobe again, or lead back to it, and would recurse until the stack ran out. */
+static bool is_looping(void)
+{
+    hvp_handles waiting = hvp_handles_with(&hvp_variable_guid);
+    hvp_free(waiting.at);
+    return waiting.count >= MOST_WAITING_COPIES;
+}
+
+/* While the loader runs, a handle with hvprobe's GUID marks this copy as waiting. */
+static EFI_STATUS start(EFI_HANDLE image)
+{
+    EFI_HANDLE mark = NULL;
+    EFI_GUID *guid = (EFI_GUID *)&hvp_variable_guid;
+    hvp_boot->InstallProtocolInterface(&mark, guid, EFI_NATIVE_INTERFACE, NULL);
+    EFI_STATUS status = hvp_boot->StartImage(image, NULL, NULL);
+    if (mark)
+        hvp_boot->UninstallProtocolInterface(mark, guid, NULL);
+    return status;
+}
+
 bool chain_loader(const run *state, hvp_exit status)
 {
     const hvp_options *options = state->options;
+    if (is_looping())
+        return say("cannot start %s: it leads back to hvprobe", options->chain);
     hvp_bytes text = hvp_text(options->chain_args);
     CHAR16 *arguments = hvp_allocate(2 * (text.size + 1));
     EFI_HANDLE image = NULL;
@@ -96,7 +119,7 @@ bool chain_loader(const run *state, hvp_exit status)
     if (options->mark)
         say("starting %s (status=%u)", options->chain, status);
     flush_console();
-    outcome = hvp_boot->StartImage(image, NULL, NULL);
+    outcome = start(image);
     hvp_free(arguments);
     if (EFI_ERROR(outcome))
         say("%s returned an error: %s", options->chain, describe_status(outcome));

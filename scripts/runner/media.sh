@@ -56,18 +56,30 @@ command_line() {
     [[ -n $added ]] || printf '%s ' --mark --then shutdown
 }
 
+# The user's own file may be called hvprobe.conf too, so it gets a folder of its own.
+setting() {
+    local name=$1 value=$2
+    [[ ${name,,} != --config || -z $(host_file "$value") ]] || value=user/${value##*/}
+    echo "$name=$(quoted "$value")"
+}
+
+# Only a loader's arguments may start with dashes, and even they do not swallow a gate.
+takes_value() {
+    [[ $2 != --* || ($1 == --chain-args && $2 != --exp* && $2 != --check*) ]]
+}
+
 # A stray word gets a line of its own, in quotes, and so stays the mistake that it is.
 config_file() {
     local i word
     for ((i = 0; i < ${#options[@]}; i++)); do
         word=${options[i]}
         if [[ $word == --*=* ]]; then
-            echo "${word%%=*}=$(quoted "${word#*=}")"
+            setting "${word%%=*}" "${word#*=}"
         elif [[ $word != --* ]]; then
             quoted "$word" && echo
-        elif ((i + 1 < ${#options[@]})) && [[ ${options[i + 1]} != --* || $word == --chain-args ]]; then
+        elif ((i + 1 < ${#options[@]})) && takes_value "$word" "${options[i + 1]}"; then
             i=$((i + 1))
-            echo "$word $(quoted "${options[i]}")"
+            setting "$word" "${options[i]}"
         else
             echo "$word"
         fi
@@ -76,18 +88,34 @@ config_file() {
     has_option 'then' || echo 'then shutdown'
 }
 
-# --chain and --config name files of the guest: give it those of the same name that are here.
+# Prints the file here that stands for one of the guest's, if there is one.
+host_file() {
+    local source
+    for source in ${share:+"$share/$1"} "$1"; do
+        [[ ! -f $source ]] || { printf %s "$source" && return; }
+    done
+}
+
+# The values of --chain, and of the "chain" lines in the user's file.
+loader_names() {
+    option_values chain
+    [[ ! -d $work/tree/user ]] || cat "$work/tree/user"/* | tr -d '\0\r\357\273\277\376\377' |
+        sed -nE 's/^\s*(--)?chain[ =\t]+"?([^"#]*[^"# ]).*/\2/Ip'
+}
+
 stage_named_files() {
     local name source
+    name=$(option_values config | tail -n 1)
+    source=$(host_file "$name")
+    [[ -z $source ]] || install -D -m 644 -- "$source" "$work/tree/user/${name##*/}"
     while IFS= read -r name; do
         name=${name//\\//}
-        for source in ${share:+"$share/$name"} "$name"; do
-            if [[ -f $source && /$name/ != */../* ]]; then
-                install -D -m 644 -- "$source" "$work/tree/$name"
-                break
-            fi
-        done
-    done < <(option_values chain && option_values config)
+        source=$(host_file "$name")
+        [[ -n $source ]] || continue
+        [[ /$name/ != */../* && ! -e $work/tree/$name ]] ||
+            fail "the loader $name needs another name, or a path without \"..\""
+        install -D -m 644 -- "$source" "$work/tree/$name"
+    done < <(loader_names | sort -u)
 }
 
 stage_tree() {
@@ -131,6 +159,10 @@ collect_shared_files() {
     mkdir "$work/after"
     (cd "$work" && LC_ALL=C.UTF-8 MTOOLS_SKIP_CHECK=1 mcopy -s -n -i "$disk" '::/*' after/) ||
         fail "could not read the disk back"
+    # An earlier capture's files would mix two machines in one folder.
+    while IFS= read -rd '' path; do
+        rm -f -- "$share/${path%machine.txt}"{cpuid.txt,smbios.bin,acpi.txt,pci.txt,devicetree.dtb}
+    done < <(find "$work/after" -name machine.txt -printf '%P\0')
     while IFS= read -rd '' path; do
         cmp -s "$work/after/$path" "$work/tree/$path" || [[ $path == NvVars ]] ||
             install -D -m 644 -- "$work/after/$path" "$share/$path" || fail "cannot write to $share"

@@ -14,9 +14,22 @@ qemu_program() {
 
 # The template of the user's own build is usually beside it.
 template_for() {
-    local name=${code##*/}
-    [[ $name == *CODE* && -r ${code%"$name"}${name/CODE/VARS} ]] &&
-        echo "${code%"$name"}${name/CODE/VARS}"
+    local name=${code##*/} guess
+    for guess in "${name/CODE/VARS}" "${name/QEMU_EFI/QEMU_VARS}"; do
+        [[ $guess != "$name" && -r ${code%"$name"}$guess ]] && echo "${code%"$name"}$guess" && return
+    done
+}
+
+# An Arm machine's flash is 64 MiB, however small the build is.
+copy_flash() {
+    install -m 644 -- "$1" "$2" || fail "cannot write $2"
+    [[ $arch != aa64 ]] || truncate -s '>64M' -- "$2"
+}
+
+# Without a platform key the firmware enforces nothing, and any image would pass.
+require_keys() {
+    [[ $security == plain ]] || head -c 4M -- "$1" | LC_ALL=C grep -caP 'P\x00K\x00\x00\x00' >/dev/null ||
+        fail "--secure-boot needs a variable store with enrolled keys, and $2 has none"
 }
 
 add_firmware() {
@@ -30,17 +43,23 @@ add_firmware() {
     fi
     # A whole image such as OVMF.fd, with its variable store in front, needs no second file.
     if [[ -z $vars && $arch != aa64 && $(od -An -tx4 -j16 -N4 "$code") == *fff12b8d ]]; then
-        install -m 644 -- "$code" "$work/firmware"
+        require_keys "$code" "$code"
+        copy_flash "$code" "$work/firmware"
         qemu+=(-drive "if=pflash,format=raw,file=$(escaped "$work/firmware")")
         return
     fi
-    vars=${vars:-$work/vars}
-    if [[ ! -s $vars ]]; then
-        [[ -n $template ]] || fail "found no variable store for $code; name one with --vars"
-        install -m 644 -- "$template" "$vars" || fail "cannot write $vars"
+    if [[ $arch == aa64 ]] && (($(stat -Lc %s -- "$code") < 64 << 20)); then
+        copy_flash "$code" "$work/firmware"
+        code=$work/firmware
     fi
+    local store=${vars:-$work/vars}
+    if [[ ! -s $store ]]; then
+        [[ -n $template ]] || fail "found no variable store for $code; name one with --vars"
+        copy_flash "$template" "$store"
+    fi
+    require_keys "$store" "${vars:-$template}"
     qemu+=(-drive "if=pflash,format=raw,readonly=on,file=$(escaped "$(readlink -f -- "$code")")"
-        -drive "if=pflash,format=raw,file=$(escaped "$(readlink -f -- "$vars")")")
+        -drive "if=pflash,format=raw,file=$(escaped "$(readlink -f -- "$store")")")
 }
 
 add_machine() {
@@ -92,7 +111,7 @@ show_log_end() {
     grep -v 'terminating on signal' "$work/qemu" || true
 }
 
-# Prints the report, sends hvprobe's messages to standard error, and exits with its status.
+# Prints the report, sends messages and a loader's output to standard error, and exits with its status.
 pass_on_output() {
     local status
     console >"$work/console"
@@ -103,7 +122,8 @@ pass_on_output() {
     fi
     awk '/^hvprobe: status=/ { exit }
          /hvprobe: begin$/ { inside = 1; next }
-         /^hvprobe: / { print | "cat >&2"; next }
+         /^hvprobe: starting / { chained = 1 }
+         /^hvprobe: / || chained { print | "cat >&2"; next }
          inside' "$work/console"
     [[ -z $status ]] || exit "$status"
     if ((qemu_status == 124 || qemu_status == 137)); then

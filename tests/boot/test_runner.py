@@ -24,7 +24,9 @@ def test_the_status_reaches_the_caller(options, status, message):
 
 @pytest.mark.parametrize("boot", ["direct", "usb"])
 @pytest.mark.parametrize("options", [["expect", "virtual"], ["\N{EN DASH}expect", "virtual"],
-                                     ["--quiet", "virtual"], ["--expect"]])
+                                     ["--quiet", "virtual"], ["--expect"], ["phsyical"],
+                                     ["brand=vmware"],
+                                     ["--chain", "x", "--chain-args", "--expect=physical"]])
 def test_a_mistyped_expectation_never_gives_0(boot, options):
     assert vm.runner(*FAST, "--boot", boot, "--", *options).returncode == 2
 
@@ -65,10 +67,41 @@ def test_architectures_and_boot_modes(arch, boot):
         "unavailable" if arch == "aa64" else "detected")
 
 
-def test_a_chained_loader_that_powers_off_still_gives_the_status():
-    run = vm.runner("--", "--quiet", "--chain", vm.INSTALLER.name, "--chain-args", "a b",
-                    cwd=vm.INSTALLER.parent)
-    assert (run.returncode, run.stdout) == (0, "installer started with [a b]\n")
+def test_the_users_file_and_its_loader_are_copied_in(tmp_path):
+    shutil.copy(vm.INSTALLER, tmp_path)
+    (tmp_path / "hvprobe.conf").write_text("chain installer.efi\nchain-args a b\n", "utf-16")
+    run = vm.runner("--", "--config", "hvprobe.conf", "--print", "brand", cwd=tmp_path)
+    assert (run.returncode, run.stdout) == (0, "qemu\n")
+    assert "installer started with [a b]" in run.stderr
+
+
+def test_the_users_file_cannot_displace_a_gate(tmp_path):
+    (tmp_path / "hvprobe.conf").write_text("quiet\n")
+    assert vm.runner(*FAST, "--boot", "pxe", "--", "--config", "hvprobe.conf",
+                     "--expect", "physical", cwd=tmp_path).returncode == 1
+
+
+def test_chaining_to_itself_ends():
+    run = vm.runner(*FAST, "--", "--quiet", "--chain", "BOOTAA64.EFI")
+    assert run.returncode == 2 and "it leads back to hvprobe" in run.stderr
+
+
+def test_a_shared_capture_replaces_an_earlier_one(tmp_path):
+    (tmp_path / "saved").mkdir()
+    (tmp_path / "saved/cpuid.txt").write_text("of another machine")
+    assert vm.runner(*FAST, "--share", tmp_path, "--", "--capture", "saved").returncode == 0
+    assert tool.judge(tmp_path / "saved")["machine"]["cpu"] is None
+
+
+def test_an_arm_build_that_is_smaller_than_the_flash(tmp_path):
+    (tmp_path / "QEMU_EFI.fd").write_bytes(Path(vm.firmware("aa64")[0]).read_bytes()[:3 << 20])
+    assert vm.boot_report(*FAST, "--code", tmp_path / "QEMU_EFI.fd")["brand"] == "qemu"
+
+
+def test_secure_boot_is_refused_where_it_would_enforce_nothing(tmp_path):
+    store = shutil.copyfile(vm.firmware()[1], tmp_path / "vars")
+    run = vm.runner("--secure-boot", "--vars", store)
+    assert run.returncode == 2 and "enrolled keys" in run.stderr
 
 
 @pytest.mark.parametrize("arguments, message", [

@@ -13,8 +13,8 @@ from support import captures, paths, tool
 @pytest.fixture
 def guest(tmp_path):
     return captures.write(tmp_path / "guest", captures.cpuid("KVMKVMKVM") | captures.smbios(
-        vendor="QEMU", oem=["io.systemd.credential:ssh.key=SECRET"]) | captures.acpi(
-        captures.acpi_table("FACP"), captures.acpi_table("MSDM", body=b"KEY")))
+        vendor="QEMU", oem=["io.systemd.credential:ssh.key=SECRET", "password:SECRET"]
+    ) | captures.acpi(captures.acpi_table("FACP"), captures.acpi_table("MSDM", body=b"KEY")))
 
 
 @pytest.mark.parametrize("arguments, status, printed", [
@@ -41,12 +41,24 @@ def test_answers(guest, arguments, status, printed):
     (["--expect", "kvm"], 'did you mean "brand=kvm"'),
     (["--expect", "virtual", "physical"], '"physical"'),
     (["--check", "multiple"], "a setting"),
+    (["--output", "-expect=physical"], "--output needs a value"),
     (["--then", "next"], "only in hvprobe.efi"),
     (["--config", "absent.conf"], "cannot read absent.conf"),
 ])
 def test_bad_usage(arguments, message):
     run = tool.run(*arguments)
     assert (run.returncode, run.stdout) == (2, "") and message in run.stderr
+
+
+@pytest.mark.parametrize("facts, expectation, status", [
+    (captures.cpuid(bit=False), "hypervisor=none", 0),
+    (captures.cpuid(bit=True), "hypervisor=none", 1),
+    (captures.cpuid(bit=True), "cloud=none", 0),
+    (captures.machine("hostname=a"), "cloud=none", 1),
+])
+def test_not_known_does_not_pass_for_none(tmp_path, facts, expectation, status):
+    assert tool.run("--expect", expectation,
+                    "--from", captures.write(tmp_path, facts)).returncode == status
 
 
 def test_the_command_line_overrides_the_file(guest, tmp_path):
