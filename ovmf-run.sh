@@ -70,6 +70,7 @@ check_arguments() {
         fail "--boot must be direct, usb, iso or pxe, not \"$boot\""
     [[ $timeout =~ ^[0-9]*\.?[0-9]+$ && $timeout =~ [1-9] ]] ||
         fail "--timeout needs a number of seconds, not \"$timeout\""
+    (($(printf '%s ' "${options[@]}" | wc -c) < 16000)) || fail "the options are too long (limit 16 KiB)"
     for file in "$efi" "$code"; do
         [[ -z $file || (-f $file && -r $file) ]] || fail "cannot read $file"
     done
@@ -91,7 +92,8 @@ find_image() {
     [[ -z $efi ]] || return 0
     if [[ -n $checkout ]]; then
         # One at a time, so that runs which start together do not link over each other.
-        MAKEFLAGS='' MAKELEVEL=0 flock "$checkout/Makefile" make -s -C "$checkout" efi ARCH="$arch" >&2 ||
+        MAKEFLAGS='' MAKELEVEL=0 flock "$checkout/Makefile" make -s -C "$checkout" efi \
+            ARCH="$arch" BUILD=build >&2 ||
             fail "the build failed"
         efi=$checkout/build/$arch/hvprobe.efi
     else

@@ -116,7 +116,9 @@ static HVP_HELPER bool is_meant_as_option(hvp_bytes word, bool alone)
         while (hvp_take_unicode_dash(&rest) || hvp_take_prefix(&rest, "-"))
             continue;
         /* Binary junk may start with a dash too, but does not go on as text. */
-        return hvp_equals(word, "--") || hvp_is_alnum(hvp_u8(rest, 0)) || hvp_u8(rest, 0) == '?';
+        bool as_text =
+            hvp_equals(word, "--") || hvp_is_alnum(hvp_u8(rest, 0)) || hvp_u8(rest, 0) == '?';
+        return as_text && (alone || word.size > 2); /* Linux passes on "--" and "-s" to init */
     }
     hvp_take_prefix(&rest, "/");
     hvp_bytes name = hvp_cut(&rest, '=');

@@ -1,7 +1,7 @@
 /* What hypervisors put in CPUID, and answer to an SMCCC call. */
 #include "signatures/signatures.h"
 
-/* Without trailing NULs. */
+/* Without trailing NULs. The last four, older than the hypervisor leaves, sign leaf 0. */
 const hvp_text_sign hvp_cpuid_signatures[] = {
     {"Microsoft Hv", BORROWED(HYPERV)}, /* KVM, Xen, VirtualBox and others show it too */
     {"KVMKVMKVM", NATIVE(KVM)},
@@ -30,15 +30,6 @@ const hvp_text_sign hvp_cpuid_signatures[] = {
     {"MiniVisor", NATIVE(MINIVISOR)},
     {"NoirVisor ZT", NATIVE(NOIRVISOR)},
     {"*PpyH*", NATIVE(HYPERPLATFORM)},
-    {"Neko Project", NATIVE(NEKO)},
-    {"Compaq FX!32", NATIVE(FX32)},
-    {"Insignia 586", NATIVE(REALPC)},
-    {"ConnectixCPU", NATIVE(VPC)},
-    {0},
-};
-
-/* Emulators older than the hypervisor leaves sign leaf 0. */
-const hvp_text_sign hvp_cpu_vendors[] = {
     {"Neko Project", NATIVE(NEKO)},
     {"Compaq FX!32", NATIVE(FX32)},
     {"Insignia 586", NATIVE(REALPC)},

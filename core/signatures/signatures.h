@@ -15,8 +15,7 @@ typedef struct __attribute__((packed)) hvp_text_sign {
     hvp_vote vote;
 } hvp_text_sign;
 
-extern const hvp_text_sign hvp_cpuid_signatures[], hvp_cpu_vendors[], hvp_cpu_brands[],
-    hvp_bochs_cpu_brands[];
+extern const hvp_text_sign hvp_cpuid_signatures[], hvp_cpu_brands[], hvp_bochs_cpu_brands[];
 extern const hvp_text_sign hvp_oem_strings[];
 extern const hvp_text_sign hvp_acpi_creators[], hvp_fadt_hypervisors[], hvp_aml_ids[];
 extern const hvp_text_sign hvp_tree_hypervisors[], hvp_tree_machines[];
@@ -29,8 +28,9 @@ HVP_HELPER const hvp_text_sign *hvp_find_sign(const hvp_text_sign *signs, hvp_by
 /* For operators whose bare metal carries the same strings as their VMs. */
 typedef enum hvp_proviso {
     PROVIDED_ALWAYS,
-    PROVIDED_VM_BIT,
-    PROVIDED_NOT_METAL,
+    PROVIDED_NOT_METAL,     /* neither by its name nor by CPUID */
+    PROVIDED_VM_BIT,        /* that, and the VM bit is set */
+    PROVIDED_VM_BIT_UNSEEN, /* that, and the VM bit could not be read */
     PROVIDED_NO_HYPERVISOR_BIT,
 } hvp_proviso;
 

@@ -71,7 +71,7 @@ const hvp_smbios_sign hvp_smbios_signs[] = {
 
     /* Products that operators sell only as VMs. An EC2 instance type is "family.size". */
     {BOTH(SYSTEM_PRODUCT, "*.*", SYSTEM_VENDOR, "Amazon EC2"), .vote = PRODUCT(AWS_NITRO),
-     .proviso = PROVIDED_NOT_METAL},
+     .proviso = PROVIDED_VM_BIT_UNSEEN},
     {WHEN(SYSTEM_VENDOR, "Amazon EC2"), .vote = PRODUCT(AWS_NITRO), .proviso = PROVIDED_VM_BIT},
     {WHEN(SYSTEM_SERIAL, "GoogleCloud-*"), .vote = PRODUCT(GCE), .proviso = PROVIDED_NOT_METAL},
     {WHEN(SYSTEM_PRODUCT, "Alibaba Cloud ECS"), .vote = PLATFORM(KVM), .proviso = PROVIDED_VM_BIT},

@@ -164,7 +164,7 @@ bool hvp_examine_cpu_brand(hvp_probe *probe)
 {
     hvp_bytes vendor = HVP_FIELD(probe->machine->cpu.vendor);
     hvp_bytes brand = hvp_trim(HVP_FIELD(probe->machine->cpu.brand));
-    hvp_look_up(probe, hvp_cpu_vendors, "leaf 0", vendor);
+    hvp_look_up(probe, hvp_cpuid_signatures, "leaf 0", vendor);
     hvp_look_up(probe, hvp_cpu_brands, "brand string", brand);
     return vendor.size || brand.size;
 }

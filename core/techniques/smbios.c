@@ -22,6 +22,11 @@ static void report_field(hvp_probe *probe, hvp_vote vote, size_t field)
               HVP_SPAN(probe->machine->smbios.fields[field]));
 }
 
+static bool shows_vm_bit(const hvp_smbios *smbios)
+{
+    return smbios->formatted[HVP_SMBIOS_BIOS].size > BIOS_EXTENSION_2;
+}
+
 static bool has_vm_bit(const hvp_smbios *smbios)
 {
     return hvp_u8(smbios->formatted[HVP_SMBIOS_BIOS], BIOS_EXTENSION_2) & VIRTUAL_MACHINE;
@@ -38,16 +43,17 @@ static const hvp_smbios_sign *find_cloud(const hvp_smbios *smbios, const hvp_smb
 static bool holds(const hvp_machine *machine, unsigned proviso)
 {
     const hvp_smbios *smbios = &machine->smbios;
-    switch (proviso) {
-    case PROVIDED_VM_BIT:
-        return has_vm_bit(smbios) && !find_cloud(smbios, hvp_smbios_metal);
-    case PROVIDED_NOT_METAL:
-        return !find_cloud(smbios, hvp_smbios_metal);
-    case PROVIDED_NO_HYPERVISOR_BIT:
-        return machine->cpu.features && !machine->cpu.hypervisor_bit && !machine->cpu.range_count;
-    default:
+    const hvp_cpu *cpu = &machine->cpu;
+    bool cpuid_is_bare = cpu->features && !cpu->hypervisor_bit && !cpu->range_count;
+    if (proviso == PROVIDED_ALWAYS)
         return true;
-    }
+    if (proviso == PROVIDED_NO_HYPERVISOR_BIT)
+        return cpuid_is_bare;
+    if (cpuid_is_bare || find_cloud(smbios, hvp_smbios_metal))
+        return false;
+    if (proviso == PROVIDED_VM_BIT_UNSEEN)
+        return !shows_vm_bit(smbios);
+    return proviso == PROVIDED_NOT_METAL || has_vm_bit(smbios);
 }
 
 static bool examine_structure(hvp_probe *probe, uint8_t type)
@@ -108,7 +114,7 @@ bool hvp_examine_vm_bit(hvp_probe *probe)
     const hvp_smbios *smbios = &probe->machine->smbios;
     if (has_vm_bit(smbios))
         hvp_found(probe, HVP_VOTE(NO_BRAND), "type 0 byte 0x13 bit 4 = 1");
-    return smbios->formatted[HVP_SMBIOS_BIOS].size > BIOS_EXTENSION_2;
+    return shows_vm_bit(smbios);
 }
 
 bool hvp_examine_chassis_type(hvp_probe *probe)

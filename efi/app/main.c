@@ -76,8 +76,10 @@ static bool deliver(const hvp_options *options)
         delivered &= save_report(&state, options->output);
     if (options->capture)
         delivered &= save_capture(&state, options->capture);
-    if (options->post)
+    if (options->post) {
+        rearm_watchdog(&state.from, timeout);
         delivered &= post_report(&state.result, options->post, timeout);
+    }
     return delivered;
 }
 
@@ -134,14 +136,14 @@ static hvp_then linger(unsigned pause, bool may_chain, hvp_exit *status)
     if (pause) {
         bool interrupted = count_down(pause);
         then = interrupted ? show_menu(&state, then == HVP_THEN_MENU) : then;
-        rearm_watchdog(&state.from);
+        rearm_watchdog(&state.from, 0);
         may_chain = may_chain && (!interrupted || then == HVP_THEN_DEFAULT);
     }
     if (may_chain && options->chain && !chain_loader(&state, *status))
         *status = HVP_EXIT_ERROR;
     if (then == HVP_THEN_MENU) {
         then = show_menu(&state, true);
-        rearm_watchdog(&state.from);
+        rearm_watchdog(&state.from, 0);
     }
     if (then == HVP_THEN_DEFAULT)
         return state.from.by_boot_manager ? HVP_THEN_NEXT : HVP_THEN_RETURN;

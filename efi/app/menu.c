@@ -15,11 +15,11 @@ static void stop_watchdog(void)
     hvp_boot->SetWatchdogTimer(0, WATCHDOG_CODE, 0, NULL);
 }
 
-void rearm_watchdog(const origin *from)
+void rearm_watchdog(const origin *from, unsigned extra_seconds)
 {
     /* The shell and GRUB run without one, and would not expect it back. */
     if (from->by_boot_manager)
-        hvp_boot->SetWatchdogTimer(WATCHDOG_SECONDS, WATCHDOG_CODE, 0, NULL);
+        hvp_boot->SetWatchdogTimer(WATCHDOG_SECONDS + extra_seconds, WATCHDOG_CODE, 0, NULL);
 }
 
 static void erase_line(const hvp_sink *sink)

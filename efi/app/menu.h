@@ -4,8 +4,8 @@
 
 #include "../deliver/deliver.h"
 
-/* Undoes what either of them did to the watchdog. */
-void rearm_watchdog(const origin *from);
+/* Gives the boot manager's watchdog its usual time again, and `extra_seconds` more. */
+void rearm_watchdog(const origin *from, unsigned extra_seconds);
 
 /* True if a key cut it short. */
 bool count_down(unsigned seconds);

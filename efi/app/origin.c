@@ -5,12 +5,6 @@
 #include "parse/dhcp.h"
 
 HVP_GUID(ipxe_download, 0x3eaeaebd, 0xdecf, 0x493b, 0x9b, 0xd1, 0xcd, 0xb2, 0xde, 0xca, 0xe7, 0x19);
-static const EFI_GUID loaded_image = EFI_LOADED_IMAGE_PROTOCOL_GUID;
-
-enum {
-    NODE_HEADER_SIZE = 4,
-    MOST_NODES = 64,
-};
 
 static bool is_separator(uint8_t c)
 {
@@ -25,21 +19,18 @@ static hvp_bytes folder_of(hvp_bytes path)
 }
 
 /* GRUB gives the folder and the file as separate nodes. */
-static void read_file_path(const hvp_memory_map *map, const void *nodes, char path[PATH_SIZE])
+static void read_file_path(hvp_bytes nodes, char path[PATH_SIZE])
 {
     hvp_buffer buffer;
     hvp_sink sink = hvp_buffer_sink(&buffer, path, PATH_SIZE);
-    uint64_t address = (uintptr_t)nodes;
-    for (int i = 0; i < MOST_NODES; i++) {
-        size_t size = hvp_le16(hvp_read_mapped((void *)map, address, NODE_HEADER_SIZE), 2);
-        hvp_bytes node = hvp_read_mapped((void *)map, address, size);
-        if (node.size < NODE_HEADER_SIZE || node.data[0] == END_DEVICE_PATH_TYPE)
-            return;
-        address += size;
+    while (nodes.size) {
+        hvp_bytes node = hvp_head(nodes, hvp_le16(nodes, 2));
+        hvp_bytes name = hvp_skip(node, HVP_PATH_NODE_HEADER_SIZE);
+        nodes = hvp_skip(nodes, node.size);
         if (node.data[0] != MEDIA_DEVICE_PATH || node.data[1] != MEDIA_FILEPATH_DP)
             continue;
         char part[PATH_SIZE];
-        hvp_narrow(node.data + NODE_HEADER_SIZE, (size - NODE_HEADER_SIZE) / 2, part, sizeof part);
+        hvp_narrow(name.data, name.size / 2, part, sizeof part);
         hvp_bytes so_far = hvp_text(path);
         bool ends_open = so_far.size && folder_of(so_far).size == so_far.size;
         hvp_put(&sink, ends_open || is_separator((uint8_t)part[0]) ? "" : "\\");
@@ -75,7 +66,7 @@ static bool is_from_boot_manager(const EFI_LOADED_IMAGE *self, const origin *fro
 {
     if (!self->ParentHandle)
         return true;
-    const EFI_LOADED_IMAGE *parent = hvp_protocol(self->ParentHandle, &loaded_image);
+    const EFI_LOADED_IMAGE *parent = hvp_loaded_image(self->ParentHandle);
     if (from->by_ipxe || (parent && parent->ImageCodeType == EfiLoaderCode))
         return false;
     return from->by_tftp || hvp_is_id(hvp_head(path, 14), "\\EFI\\BOOT\\BOOT") ||
@@ -85,7 +76,7 @@ static bool is_from_boot_manager(const EFI_LOADED_IMAGE *self, const origin *fro
 void find_origin(EFI_HANDLE image, origin *from)
 {
     *from = (origin){.image = image};
-    const EFI_LOADED_IMAGE *self = hvp_protocol(image, &loaded_image);
+    const EFI_LOADED_IMAGE *self = hvp_loaded_image(image);
     if (!self)
         return;
     from->device = self->DeviceHandle;
@@ -98,7 +89,7 @@ void find_origin(EFI_HANDLE image, origin *from)
     from->has_map = hvp_open_memory_map(&map);
     from->options_readable =
         !from->load_options.size || hvp_is_readable(&map, self->LoadOptions, self->LoadOptionsSize);
-    read_file_path(&map, self->FilePath, path);
+    read_file_path(hvp_read_device_path(&map, self->FilePath), path);
     HVP_STORE(from->folder, folder_of(hvp_text(path)));
     const EFI_PXE_BASE_CODE_MODE *lease = from->on_disk ? NULL : hvp_pxe_lease(&map, from->device);
     from->by_tftp = lease;

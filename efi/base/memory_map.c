@@ -5,6 +5,7 @@
 enum {
     PAGE_SHIFT = 12,
     ATTEMPTS = 4,
+    LONGEST_DEVICE_PATH = 4096,
     SPARE_DESCRIPTORS = 8, /* allocating the buffer can split a range */
 };
 
@@ -83,4 +84,17 @@ hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size)
 bool hvp_is_readable(const hvp_memory_map *map, const void *pointer, size_t size)
 {
     return hvp_read_mapped((void *)map, (uintptr_t)pointer, size).size > 0;
+}
+
+hvp_bytes hvp_read_device_path(hvp_memory_map *map, const void *start)
+{
+    size_t size = 0;
+    while (size < LONGEST_DEVICE_PATH) {
+        hvp_bytes node = hvp_read_mapped(map, (uintptr_t)start + size, HVP_PATH_NODE_HEADER_SIZE);
+        if (hvp_le16(node, 2) < HVP_PATH_NODE_HEADER_SIZE ||
+            hvp_u8(node, 0) == END_DEVICE_PATH_TYPE)
+            break;
+        size += hvp_le16(node, 2);
+    }
+    return hvp_read_mapped(map, (uintptr_t)start, size);
 }

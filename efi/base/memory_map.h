@@ -18,4 +18,11 @@ hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size);
 
 bool hvp_is_readable(const hvp_memory_map *map, const void *pointer, size_t size);
 
+enum {
+    HVP_PATH_NODE_HEADER_SIZE = 4
+};
+
+/* The nodes of the device path at `start`, without the end node, as far as they are readable. */
+hvp_bytes hvp_read_device_path(hvp_memory_map *map, const void *start);
+
 #endif

@@ -42,6 +42,12 @@ void *hvp_protocol(EFI_HANDLE handle, const EFI_GUID *guid)
     return interface;
 }
 
+EFI_LOADED_IMAGE *hvp_loaded_image(EFI_HANDLE image)
+{
+    static const EFI_GUID guid = EFI_LOADED_IMAGE_PROTOCOL_GUID;
+    return hvp_protocol(image, &guid);
+}
+
 hvp_handles hvp_handles_with(const EFI_GUID *guid)
 {
     hvp_handles found = {0};

@@ -27,6 +27,8 @@ void hvp_free(void *memory);
 /* NULL if the handle has no such protocol. Nothing is opened, so no driver is disturbed. */
 void *hvp_protocol(EFI_HANDLE handle, const EFI_GUID *guid);
 
+EFI_LOADED_IMAGE *hvp_loaded_image(EFI_HANDLE image);
+
 typedef struct hvp_handles {
     EFI_HANDLE *at; /* for hvp_free */
     UINTN count;

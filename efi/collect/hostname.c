@@ -46,11 +46,10 @@ static void offer_lease(hvp_collection *from, EFI_HANDLE handle)
 
 void hvp_collect_hostname(hvp_collection *from, EFI_HANDLE image)
 {
-    static const EFI_GUID loaded_image = EFI_LOADED_IMAGE_PROTOCOL_GUID;
     if (!offer_variable(&from->facts, HVP_HOSTNAME_VARIABLE, &hvp_variable_guid, "variable"))
         hvp_warn(&from->facts.warnings, HVP_HOSTNAME_VARIABLE " was ignored: it is not a hostname");
 
-    const EFI_LOADED_IMAGE *self = hvp_protocol(image, &loaded_image);
+    const EFI_LOADED_IMAGE *self = hvp_loaded_image(image);
     if (self)
         offer_lease(from, self->DeviceHandle);
     hvp_handles clients = hvp_handles_with(&hvp_pxe_guid);

@@ -4,28 +4,17 @@
 
 enum {
     LARGEST_LOADER = 1 << 30,
-    NODE_HEADER_SIZE = 4,
-    LONGEST_DEVICE_PATH = 4096,
     MOST_WAITING_COPIES = 2,
 };
 
 static const EFI_GUID device_path_guid = EFI_DEVICE_PATH_PROTOCOL_GUID;
-static const EFI_GUID loaded_image_guid = EFI_LOADED_IMAGE_PROTOCOL_GUID;
 
 /* The device's own path, without its end node. */
 static hvp_bytes path_of_device(EFI_HANDLE device)
 {
     hvp_memory_map map;
-    uint64_t start = (uintptr_t)hvp_protocol(device, &device_path_guid);
-    size_t size = 0;
     hvp_open_memory_map(&map);
-    while (size < LONGEST_DEVICE_PATH) {
-        hvp_bytes node = hvp_read_mapped(&map, start + size, NODE_HEADER_SIZE);
-        if (hvp_le16(node, 2) < NODE_HEADER_SIZE || hvp_u8(node, 0) == END_DEVICE_PATH_TYPE)
-            break;
-        size += hvp_le16(node, 2);
-    }
-    hvp_bytes path = hvp_read_mapped(&map, start, size);
+    hvp_bytes path = hvp_read_device_path(&map, hvp_protocol(device, &device_path_guid));
     hvp_close_memory_map(&map);
     return path;
 }
@@ -39,7 +28,7 @@ static void *make_device_path(EFI_HANDLE device, const char *file)
     size_t units = lead + hvp_widen(hvp_text(file), name + lead, HVP_COUNT(name) - lead) + 1;
     for (size_t i = 0; i < units; i++)
         name[i] = name[i] == '/' ? '\\' : name[i];
-    size_t node_size = NODE_HEADER_SIZE + 2 * units;
+    size_t node_size = HVP_PATH_NODE_HEADER_SIZE + 2 * units;
     const uint8_t header[] = {MEDIA_DEVICE_PATH, MEDIA_FILEPATH_DP, (uint8_t)node_size,
                               (uint8_t)(node_size >> 8)};
     const hvp_bytes parts[] = {path_of_device(device), hvp_view(header, sizeof header),
@@ -109,7 +98,7 @@ bool chain_loader(const run *state, hvp_exit status)
         hvp_free(arguments);
         return say("cannot start %s: %s", options->chain, describe_refusal(outcome));
     }
-    EFI_LOADED_IMAGE *loader = hvp_protocol(image, &loaded_image_guid);
+    EFI_LOADED_IMAGE *loader = hvp_loaded_image(image);
     if (loader && !loader->DeviceHandle)
         loader->DeviceHandle = state->from.device;
     if (loader && text.size) {

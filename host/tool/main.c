@@ -128,6 +128,9 @@ static hvp_exit obey(const hvp_parser *parser)
                  .errors = stream_sink(stderr, false)};
     if (options->error[0])
         return complain("%s", options->error);
+    if (options->capture && options->folder_count &&
+        is_same_file(options->capture, parser->folders[0]))
+        return complain("--capture would replace the files that --from reads; name another folder");
     if (hvp_present_information(options, HVP_ON_LINUX, &state.out))
         return HVP_EXIT_OK;
     return options->read_variable ? print_variables(&state.out) : judge(&state, parser->folders);

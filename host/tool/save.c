@@ -69,17 +69,17 @@ static int finish_draft(draft *file, int error)
     return error;
 }
 
-/* Replacing the file behind /dev/stdout would cut off what is printed there. */
-static bool is_standard_output(const char *path)
+bool is_same_file(const char *first, const char *second)
 {
-    struct stat named, open;
-    return !stat(path, &named) && !fstat(STDOUT_FILENO, &open) && named.st_dev == open.st_dev &&
-           named.st_ino == open.st_ino;
+    struct stat one, other;
+    return !stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 hvp_exit save_file(const char *path, hvp_bytes content)
 {
-    if (is_standard_output(path)) {
+    /* Replacing the file behind standard output would cut off what is printed there. */
+    if (is_same_file(path, "/dev/stdout")) {
         hvp_sink sink = stream_sink(stdout, false);
         hvp_write(&sink, content);
         return HVP_EXIT_OK;

@@ -17,6 +17,8 @@ hvp_exit complain(const char *format, ...) HVP_PRINTF(1);
 bool load_capture(const char *folder, hvp_pool *pool, hvp_replay *replay,
                   char error[HVP_LONG_TEXT_SIZE]);
 
+bool is_same_file(const char *first, const char *second);
+
 /* Both leave what was there untouched unless all of the new content was written. */
 hvp_exit save_file(const char *path, hvp_bytes content);
 hvp_exit save_capture(const char *folder, const hvp_facts *facts, const hvp_settings *settings);

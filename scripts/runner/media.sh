@@ -16,12 +16,14 @@ has_option() {
     [[ -n $(option_values "$1") ]]
 }
 
-# QEMU reads an x86 image as a Linux kernel, and refuses one whose "setup sectors" do not fit.
 is_loadable_directly() {
-    [[ -n $efi && $arch != aa64 ]] || return 0
+    [[ -n $efi ]] || return 0
+    [[ $security == plain ]] || return 1 # only for a disk does the firmware say that it refused
+    [[ $arch != aa64 ]] || return 0
+    # QEMU reads an x86 image as a Linux kernel, and refuses one whose "setup sectors" do not fit.
     local sectors
     sectors=$(od -An -tu1 -j497 -N1 "$efi" 2>/dev/null) || return 1
-    (((${sectors:-0} ? sectors + 1 : 5) * 512 <= $(stat -Lc %s -- "$efi")))
+    (((${sectors:-0} ? sectors + 1 : 5) * 512 <= $(size_of "$efi")))
 }
 
 # An image that QEMU loads directly has no disk to read from or write to.

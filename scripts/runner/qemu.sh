@@ -8,6 +8,10 @@ escaped() {
     printf %s "${1//,/,,}"
 }
 
+size_of() {
+    stat -Lc %s -- "$1"
+}
+
 qemu_program() {
     if [[ $arch == aa64 ]]; then echo qemu-system-aarch64; else echo qemu-system-x86_64; fi
 }
@@ -36,7 +40,11 @@ add_firmware() {
     local found=() template
     mapfile -t found < <(find_firmware "$arch" "$security")
     if [[ -n $code ]]; then
-        template=$(template_for) || template=${found[1]:-}
+        # The distribution's store suits only a build with the same flash layout.
+        template=$(template_for) ||
+            if ((${#found[@]})) && [[ $arch == aa64 || $(size_of "$code") == "$(size_of "${found[0]}")" ]]; then
+                template=${found[1]}
+            fi
     else
         ((${#found[@]})) || fail "found no $security $arch firmware; name yours with --code and --vars"
         code=${found[0]} template=${found[1]}
@@ -48,7 +56,7 @@ add_firmware() {
         qemu+=(-drive "if=pflash,format=raw,file=$(escaped "$work/firmware")")
         return
     fi
-    if [[ $arch == aa64 ]] && (($(stat -Lc %s -- "$code") < 64 << 20)); then
+    if [[ $arch == aa64 ]] && (($(size_of "$code") < 64 << 20)); then
         copy_flash "$code" "$work/firmware"
         code=$work/firmware
     fi

@@ -111,6 +111,8 @@ def test_secure_boot_is_refused_where_it_would_enforce_nothing(tmp_path):
     (["--timeout", "0"], "number of seconds"),
     (["--efi", "absent.efi"], "cannot read absent.efi"),
     (["--log"], "needs a value"),
+    (["--code", __file__], "found no variable store"),
+    (["--", "--hostname", "a" * 17000], "limit 16 KiB"),
     (["--qemu", "-no-such-option"], "QEMU failed"),
 ])
 def test_bad_usage(arguments, message):

@@ -27,7 +27,7 @@ def test_the_runner_signs_and_the_image_runs():
 
 
 def test_an_unsigned_image_is_refused():
-    run = vm.runner("--secure-boot", "--boot", "usb", "--efi", paths.efi())
+    run = vm.runner("--secure-boot", "--efi", paths.efi())
     assert (run.returncode, run.stdout) == (2, "")
     assert "Secure Boot refused" in run.stderr and "Access Denied" in run.stderr
 

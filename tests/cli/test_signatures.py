@@ -57,7 +57,7 @@ GUESTS = [
     ("apple", "apple", "apple", fadt("APPLE", "Apple Vz")),
     ("bochs", "bochs", "bochs", machine("disk=Generic 1234", "disk_serial=BXHD00011")),
     ("bochs", "bochs", "bochs", pci("8086:1237", "1234:1111")),
-    ("aws-nitro", "kvm", "amazon", smbios(vendor="Amazon EC2", product="m7g.large")),
+    ("aws-nitro", "kvm", "amazon", smbios(vendor="Amazon EC2", product="m7g.large", vm_bit=True)),
     ("gce", "kvm", "google", smbios(bios_vendor="Google", product="Google Compute Engine")),
     ("nutanix-ahv", "kvm", "kvm", smbios(vendor="Nutanix", product="AHV")),
     ("ovirt", "kvm", "kvm", smbios(vendor="oVirt")),
@@ -135,6 +135,9 @@ TRAPS = {
     "gce-metal": ("gcp", smbios(bios_vendor="Quanta + Google", product="Google Compute Engine")),
     "gce-metal-by-serial": ("gcp", smbios(bios_vendor="Google", product="Google Compute Engine",
                                           serial="GoogleCloud-BM-01")),
+    "gce-strings-and-no-hypervisor-in-cpuid": ("gcp", cpuid(bit=False) | smbios(
+        bios_vendor="Google", product="Google Compute Engine", serial="GoogleCloud-01")),
+    "ec2-without-the-vm-bit": ("aws", smbios(vendor="Amazon EC2", product="u1.host")),
     "hetzner-dedicated": ("hetzner", smbios(vendor="Hetzner", product="B450")),
     "alibaba-metal": ("alibaba", smbios(vendor="Alibaba Cloud", product="Alibaba Cloud ECS")),
     "chromebook": (None, smbios(bios_vendor="coreboot", vendor="Google", product="Octopus")

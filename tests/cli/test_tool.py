@@ -106,6 +106,11 @@ def test_a_failed_write_leaves_the_earlier_file(guest, tmp_path, option, kept):
     assert (folder / kept).read_text() == "earlier" and sorted(folder.rglob("*")) == before
 
 
+def test_a_capture_does_not_replace_its_own_source(guest):
+    run = tool.run("--from", guest, "--capture", f"{guest}/.")
+    assert run.returncode == 2 and b"SECRET" in (guest / "smbios.bin").read_bytes()
+
+
 def test_output_follows_a_link_and_keeps_the_mode(guest, tmp_path):
     (tmp_path / "real").touch(0o600)
     (tmp_path / "link").symlink_to("real")

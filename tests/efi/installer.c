@@ -5,9 +5,8 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system);
 
 EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
 {
-    static const EFI_GUID loaded_image = EFI_LOADED_IMAGE_PROTOCOL_GUID;
     hvp_use_firmware(system);
-    const EFI_LOADED_IMAGE *self = hvp_protocol(image, &loaded_image);
+    const EFI_LOADED_IMAGE *self = hvp_loaded_image(image);
     char arguments[HVP_LONG_TEXT_SIZE], line[2 * HVP_LONG_TEXT_SIZE];
     CHAR16 wide[sizeof line];
     hvp_narrow(self->LoadOptions, self->LoadOptionsSize / 2, arguments, sizeof arguments);

@@ -69,7 +69,7 @@ static void add_processor(hvp_facts *facts)
 {
     static const char *const hosts[] = {"Microsoft Hv", "XenVMMXenVMM"};
     processor cpu = {.ancient = one_in(10)};
-    cpu.vendor = padded(one_in(4) ? text_for(hvp_cpu_vendors) : hvp_text("GenuineIntel"));
+    cpu.vendor = padded(one_in(4) ? text_for(hvp_cpuid_signatures) : hvp_text("GenuineIntel"));
     cpu.brand = padded(text_for(one_in(4) ? hvp_bochs_cpu_brands : hvp_cpu_brands));
     for (size_t i = 0; i < HVP_COUNT(cpu.signatures); i++)
         cpu.signatures[i] = padded(text_for(hvp_cpuid_signatures));
