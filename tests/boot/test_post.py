@@ -1,5 +1,6 @@
 """--post, to servers on loopback."""
 import json
+import shlex
 
 import pytest
 
@@ -80,6 +81,29 @@ def test_a_name_is_resolved_and_reached_through_the_router(tmp_path):
     assert "the connection was refused" in known[0]
     assert wire.connections == [(wire.ROUTER_MAC, wire.ADDRESS, 8080)]
     assert "does not know the host" in unknown[0]
+
+
+def test_a_card_that_the_firmware_left_alone_is_started():
+    with lan.Inventory() as server:
+        report = vm.boot_report("--qemu", shlex.join([
+            "-netdev", f"user,id=n,restrict=on,{server.forwarding()}",
+            "-device", "virtio-net-pci,netdev=n", *IDENTITY]),
+            options=["--post", "http://10.0.2.100/204"])
+    assert [json.loads(body) for _, _, body in server.posts] == [report]
+    assert report["machine"]["macs"] == ["52:54:00:12:34:56"]
+
+
+def test_posting_under_ipxe(tmp_path):
+    captures.write(tmp_path / "tftp", {
+        "hvprobe.efi": paths.efi().read_bytes(),
+        "start.ipxe": "#!ipxe\nchain hvprobe.efi --quiet --then shutdown "
+                      "--post http://10.0.2.100/200\n"})
+    with lan.Inventory() as server, vm.Machine(
+            tmp_path, *IDENTITY, "-netdev", f"user,id=n,restrict=on,tftp={tmp_path}/tftp,"
+            f"bootfile=start.ipxe,{server.forwarding()}",
+            "-device", "virtio-net-pci,netdev=n,bootindex=0") as machine:
+        assert machine.finish().endswith("hvprobe: status=0\n")
+    assert len(server.posts) == 1
 
 
 def test_without_a_network_card():
