@@ -2,7 +2,8 @@
 PYTHON ?= /usr/bin/python3
 export PYTHON
 PYTEST := $(PYTHON) -m pytest -q -p no:cacheprovider
-TEST_JOBS ?= $(shell nproc)
+# One more than the cores, since boots spend part of their time waiting.
+TEST_JOBS ?= $(shell echo $$(($$(nproc) + 1)))
 
 .PHONY: test test-programs lint
 
