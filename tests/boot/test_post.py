@@ -12,7 +12,7 @@ FAILURES = {
     "10.0.2.100/500": "the server answered 500",
     "10.0.2.100/302": "redirects are not followed",
     "10.0.2.100/garbage": "not HTTP",
-    "10.0.2.100/silent --post-timeout 3": "timed out waiting for the server's reply",
+    "10.0.2.100/silent --post-timeout 6": "timed out waiting for the server's reply",
     "10.0.2.100:81/": "the connection was refused",
     "inventory.test/": "names no DNS server",
 }

@@ -1,6 +1,7 @@
 """Firmware PXE, and the examples for iPXE, GRUB, dnsmasq and CI."""
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from support import captures, fat, paths, tool, vm
 
 EXAMPLES = paths.ROOT / "examples"
+NEXT_OPTION = "BdsDxe: failed to .*PXEv4"
 
 
 def network(folder, bootfile, files, hostname="node42", ipxe=False):
@@ -20,31 +22,39 @@ def network(folder, bootfile, files, hostname="node42", ipxe=False):
 
 
 def boot(folder, *arguments):
-    with vm.Machine(folder, *arguments, *vm.next_disk(folder)) as machine:
-        machine.expect("hvprobe: status|installer started|nothing is installed")
-        # Or the firmware would spend minutes on IPv6 and HTTP before it tried the disk.
-        machine.command("set_link n off")
-        return machine.finish()
+    """All that is printed until a loader starts, or the firmware turns to its next option."""
+    with vm.Machine(folder, *arguments) as machine:
+        return machine.expect(f"installer started.*\\n|{NEXT_OPTION}")
 
 
 def test_firmware_pxe_takes_the_dhcp_hostname_and_the_disk_boots_next(tmp_path):
-    text = boot(tmp_path, *network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi()},
-                                   hostname="runnervmab12c"))
+    card = network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi(), "hvprobe.conf": "pause 3"},
+                   hostname="runnervmab12c")
+    with vm.Machine(tmp_path, *card, *vm.next_disk(tmp_path)) as machine:
+        machine.expect("continuing in")
+        # Or the firmware would spend minutes on IPv6 and HTTP before it tried the disk.
+        machine.command("set_link n off")
+        text = machine.finish()
     assert "Hostname  runnervmab12c, from dhcp" in text
     assert '+50 azure            hostname = "runnervmab12c"' in text
-    assert "continuing in" not in text
     assert "installer started with []" in text.partition("hvprobe: status=0")[2]
 
 
-@pytest.mark.parametrize("expected, arguments", [("virtual", "autoinstall"), ("physical", "")])
-def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, arguments):
+def test_firmware_pxe_needs_no_file(tmp_path):
+    text = boot(tmp_path, *network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi()}))
+    assert "VIRTUAL" in text and "continuing in" not in text
+    assert re.search(NEXT_OPTION, text.partition("hvprobe: status=0")[2])
+
+
+@pytest.mark.parametrize("expected, holds", [("virtual", True), ("physical", False)])
+def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, holds):
     options = (EXAMPLES / "pxe/hvprobe.conf").read_text().replace("physical", expected) + "json"
     text = boot(tmp_path, *network(tmp_path, "x64/hvprobe.efi", {
         "x64/hvprobe.efi": paths.efi(), "x64/hvprobe.conf": options,
         "x64/installer.efi": vm.INSTALLER}))
     assert vm.reports(text)[0]["machine"]["macs"] == ["52:54:00:12:34:56"]
-    assert f"installer started with [{arguments}]" in text
-    assert ("hvprobe: status=1" in text) == (expected == "physical")
+    assert ("installer started with [autoinstall]" in text) == holds
+    assert ("hvprobe: status=1" in text) == (not holds)
 
 
 @pytest.mark.parametrize("preamble, holds", [("set expect virtual", True), ("", False)])
@@ -55,7 +65,7 @@ def test_the_ipxe_example(tmp_path, preamble, holds):
         "installer.efi": vm.INSTALLER}, ipxe=True))
     assert "node42, from dhcp" in text
     assert ("autoinstall mac=52:54:00:12:34:56]" in text) == holds
-    assert ("nothing is installed" in text) == ("started with []" in text) == (not holds)
+    assert ("nothing is installed" in text) == (not holds)
 
 
 def test_chaining_by_tftp_under_ipxe(tmp_path):
