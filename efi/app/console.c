@@ -112,6 +112,8 @@ const char *describe_status(EFI_STATUS status)
         {EFI_ABORTED, "aborted"},
         {EFI_TFTP_ERROR, "the TFTP server refused it"},
         {EFI_SECURITY_VIOLATION, "security violation"},
+        {HVP_IS_A_FOLDER, "it is a folder"},
+        {HVP_NOT_A_FOLDER, "a file stands where a folder is needed"},
     };
     static char numbered[32];
     for (size_t i = 0; i < HVP_COUNT(texts); i++)

@@ -14,6 +14,10 @@
 /* By its parts, since gnu-efi releases name and spell their GUIDs differently. */
 #define HVP_GUID(name, a, b, c, ...) static const EFI_GUID name = {a, b, c, {__VA_ARGS__}}
 
+/* UEFI has no status for these. They become messages, and never reach the firmware. */
+#define HVP_IS_A_FOLDER  EFIERR_OEM(1)
+#define HVP_NOT_A_FOLDER EFIERR_OEM(2)
+
 extern EFI_SYSTEM_TABLE *hvp_system;
 extern EFI_BOOT_SERVICES *hvp_boot;
 extern const EFI_GUID hvp_variable_guid, hvp_pci_io_guid, hvp_network_guid, hvp_pxe_guid;

@@ -42,12 +42,12 @@ static EFI_STATUS open_in(EFI_FILE *folder, hvp_bytes path, const char *suffix, 
     return folder->Open(folder, file, wide, mode, attributes);
 }
 
-/* A folder is refused, since every caller wants a file. */
+/* HVP_IS_A_FOLDER for anything but a file. */
 static EFI_STATUS get_info(EFI_FILE *file, file_info *info)
 {
     UINTN size = sizeof *info;
     EFI_STATUS status = file->GetInfo(file, (EFI_GUID *)&file_info_guid, &size, info);
-    return !EFI_ERROR(status) && info->about.Attribute & EFI_FILE_DIRECTORY ? EFI_ACCESS_DENIED
+    return !EFI_ERROR(status) && info->about.Attribute & EFI_FILE_DIRECTORY ? HVP_IS_A_FOLDER
                                                                             : status;
 }
 
@@ -98,6 +98,11 @@ EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder)
         EFI_FILE *parent = *folder;
         status = open_in(parent, name, "", CREATE, EFI_FILE_DIRECTORY, folder);
         parent->Close(parent);
+        file_info info; /* firmware opens an existing file even when asked for a folder */
+        if (!EFI_ERROR(status) && !EFI_ERROR(get_info(*folder, &info))) {
+            (*folder)->Close(*folder);
+            return HVP_NOT_A_FOLDER;
+        }
     }
     return status;
 }

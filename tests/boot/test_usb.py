@@ -90,6 +90,28 @@ def test_a_full_stick_says_so_and_stays_clean(tmp_path):
     assert fat.extract(stick, "kept/cpuid.txt", tmp_path / "kept").read_text() == "earlier"
 
 
+def test_a_file_or_folder_in_the_way_is_named_and_kept(tmp_path):
+    stick = fat.make_disk(tmp_path / "stick.img", {
+        vm.DEFAULT_PATH: paths.efi(), "notes": "mine", "reports/old.json": "{}",
+        "EFI/BOOT/hvprobe.conf": "capture notes\noutput reports\nthen shutdown"})
+    with vm.Machine(tmp_path, *vm.usb(stick)) as machine:
+        text = machine.finish()
+    assert "cannot write notes: a file stands where a folder is needed" in text
+    assert "cannot write reports: it is a folder" in text
+    subprocess.run(["fsck.fat", "-n", stick], check=True)
+    assert [name for name in fat.listing(stick) if not name.startswith("EFI/")] == [
+        "notes", "reports/", "reports/old.json"]
+    assert fat.extract(stick, "notes", tmp_path / "notes").read_text() == "mine"
+
+
+def test_chaining_a_folder_is_not_blamed_on_secure_boot(tmp_path):
+    stick = fat.make_disk(tmp_path / "stick.img", {
+        vm.DEFAULT_PATH: paths.efi(), "installer/setup.efi": "",
+        "EFI/BOOT/hvprobe.conf": "chain installer\nthen shutdown"})
+    with vm.Machine(tmp_path, *vm.usb(stick)) as machine:
+        assert "cannot start installer: it is a folder\n" in machine.finish()
+
+
 def test_the_bare_image_counts_down_and_lets_the_boot_go_on(tmp_path):
     stick = fat.make_disk(tmp_path / "bare.img", {vm.DEFAULT_PATH: paths.efi()})
     before = stick.read_bytes()
