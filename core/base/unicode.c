@@ -64,6 +64,14 @@ static uint32_t unit_at(hvp_bytes text, size_t offset, bool big_endian)
     return big_endian ? hvp_be16(text, offset) : hvp_le16(text, offset);
 }
 
+hvp_bytes hvp_utf16_until_nul(hvp_bytes text)
+{
+    size_t size = 0;
+    while (hvp_has(text, size, 2) && hvp_le16(text, size))
+        size += 2;
+    return hvp_head(text, size);
+}
+
 void hvp_write_utf16(const hvp_sink *sink, hvp_bytes text, bool big_endian)
 {
     text.size -= text.size % 2;

@@ -14,6 +14,9 @@ HVP_HELPER uint32_t hvp_take_character(hvp_bytes *text);
 /* Returns how many units, 1 or 2, the character took. */
 size_t hvp_to_utf16(uint32_t character, uint16_t units[2]);
 
+/* The whole units that come before the first NUL unit. */
+HVP_HELPER hvp_bytes hvp_utf16_until_nul(hvp_bytes text);
+
 /* Writes UTF-16 as UTF-8, which takes at most 3 bytes for every 2. */
 HVP_HELPER void hvp_write_utf16(const hvp_sink *sink, hvp_bytes text, bool big_endian);
 

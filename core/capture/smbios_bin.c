@@ -12,12 +12,7 @@ enum {
 /* A replay needs the signs of a VM, and the hostname. Anything else may be a secret. */
 static bool is_public(hvp_bytes string)
 {
-    if (hvp_find_sign(hvp_oem_strings, hvp_trim(string)))
-        return true;
-    return (hvp_take_prefix(&string, "io.systemd.credential:") ||
-            hvp_take_prefix(&string, "io.systemd.credential.binary:")) &&
-           (hvp_starts_with(string, "system.hostname=") ||
-            hvp_starts_with(string, "firstboot.hostname="));
+    return hvp_find_sign(hvp_oem_strings, hvp_trim(string)) || hvp_is_hostname_credential(string);
 }
 
 /* Keeps each string's length, so that the table keeps its size. */

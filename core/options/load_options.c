@@ -10,18 +10,10 @@ enum {
     GUID_SIZE = 16,
 };
 
-static HVP_HELPER size_t utf16_size(hvp_bytes text)
-{
-    size_t size = 0;
-    while (hvp_has(text, size, 2) && hvp_le16(text, size))
-        size += 2;
-    return size;
-}
-
 /* Some Dell firmware passes the whole EFI_LOAD_OPTION: header, description, path, options. */
 static HVP_HELPER hvp_bytes unwrap_load_option(hvp_bytes bytes)
 {
-    size_t path_start = 6 + utf16_size(hvp_skip(bytes, 6)) + 2;
+    size_t path_start = 6 + hvp_utf16_until_nul(hvp_skip(bytes, 6)).size + 2;
     hvp_bytes path = hvp_slice(bytes, path_start, hvp_le16(bytes, 4));
     bool is_wrapped = !(hvp_le32(bytes, 0) & ~(uint32_t)LOAD_OPTION_ATTRIBUTES) && path.size >= 4 &&
                       hvp_le16(path, path.size - 4) == DEVICE_PATH_END &&
@@ -65,7 +57,7 @@ static HVP_HELPER hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
     if (is_8_bit_text(bytes))
         hvp_write(&sink, hvp_until_nul(bytes));
     else
-        hvp_write_utf16(&sink, hvp_head(bytes, utf16_size(bytes)), false);
+        hvp_write_utf16(&sink, hvp_utf16_until_nul(bytes), false);
     return hvp_close_storage(parser, &buffer, HVP_MAX_OPTION_BYTES);
 }
 

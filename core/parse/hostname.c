@@ -46,15 +46,36 @@ static HVP_HELPER hvp_bytes decode_base64(hvp_bytes text, uint8_t *decoded, size
     return hvp_view(decoded, length);
 }
 
+/* Best first. */
+static const char *const credential_keys[] = {"system.hostname=", "firstboot.hostname="};
+
+/* Leaves the value in `string`, if it is the systemd credential with that key. */
+static bool take_credential(hvp_bytes *string, const char *key, bool *binary)
+{
+    *binary = hvp_take_prefix(string, "io.systemd.credential.binary:");
+    return (*binary || hvp_take_prefix(string, "io.systemd.credential:")) &&
+           hvp_take_prefix(string, key);
+}
+
+bool hvp_is_hostname_credential(hvp_bytes string)
+{
+    for (size_t i = 0; i < HVP_COUNT(credential_keys); i++) {
+        hvp_bytes value = string;
+        bool binary;
+        if (take_credential(&value, credential_keys[i], &binary))
+            return true;
+    }
+    return false;
+}
+
 static void offer_credential(hvp_hostname *hostname, const hvp_smbios *smbios, const char *key)
 {
     for (size_t i = 0; i < smbios->oem_count; i++) {
         for (hvp_bytes rest = smbios->oem_strings[i]; rest.size;) {
             hvp_bytes string = hvp_cut(&rest, 0);
             uint8_t decoded[HVP_LONG_TEXT_SIZE];
-            bool binary = hvp_take_prefix(&string, "io.systemd.credential.binary:");
-            if ((binary || hvp_take_prefix(&string, "io.systemd.credential:")) &&
-                hvp_take_prefix(&string, key))
+            bool binary;
+            if (take_credential(&string, key, &binary))
                 offer(hostname, binary ? decode_base64(string, decoded, sizeof decoded) : string,
                       hvp_text("smbios"));
         }
@@ -82,8 +103,8 @@ void hvp_choose_hostname(const char *override, const hvp_facts *facts, const hvp
     offer(hostname, hvp_text(override), hvp_text("option"));
     if (!hvp_equals(source, HVP_HOSTNAME_FROM_APPLE))
         offer(hostname, collected, source);
-    offer_credential(hostname, smbios, "system.hostname=");
-    offer_credential(hostname, smbios, "firstboot.hostname=");
+    for (size_t i = 0; i < HVP_COUNT(credential_keys); i++)
+        offer_credential(hostname, smbios, credential_keys[i]);
     offer_nocloud(hostname, smbios->fields[HVP_SYSTEM_SERIAL]);
     offer(hostname, collected, source);
 }

@@ -19,12 +19,14 @@ static void write_result(const hvp_result *result, const hvp_buffer *buffer, con
     const char *separator = "";
     for (size_t i = 0; i < result->finding_count; i++) {
         const hvp_finding *finding = &result->findings[i];
+        if (finding->status != HVP_DETECTED)
+            continue;
         hvp_buffer measure;
         hvp_sink measurer = hvp_buffer_sink(&measure, NULL, 0);
         hvp_write_json_string(&measurer, finding->id);
         size_t length =
             buffer->length + hvp_text(separator).size + measure.length + sizeof "]}" - 1;
-        if (finding->status != HVP_DETECTED || length > HVP_VARIABLE_SIZE)
+        if (length > HVP_VARIABLE_SIZE)
             continue;
         hvp_put(sink, separator);
         hvp_write_json_string(sink, finding->id);

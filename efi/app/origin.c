@@ -11,7 +11,7 @@ static bool is_separator(uint8_t c)
     return c == '\\' || c == '/';
 }
 
-static hvp_bytes folder_of(hvp_bytes path)
+hvp_bytes folder_of(hvp_bytes path)
 {
     while (path.size && !is_separator(path.data[path.size - 1]))
         path.size--;

@@ -20,6 +20,9 @@ typedef struct origin {
 
 void find_origin(EFI_HANDLE image, origin *from);
 
+/* Up to and including the last slash, of either kind. */
+HVP_HELPER hvp_bytes folder_of(hvp_bytes path);
+
 typedef struct fetched {
     uint8_t *data; /* for hvp_free */
     size_t size;

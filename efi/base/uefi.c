@@ -93,11 +93,7 @@ size_t hvp_widen(hvp_bytes text, CHAR16 *wide, size_t capacity)
 
 void hvp_narrow(const void *wide, size_t capacity, char *text, size_t size)
 {
-    hvp_bytes units = hvp_view(wide, 2 * capacity);
-    size_t end = 0;
-    while (hvp_le16(units, end))
-        end += 2;
     hvp_buffer buffer;
     hvp_sink sink = hvp_buffer_sink(&buffer, text, size);
-    hvp_write_utf16(&sink, hvp_head(units, end), false);
+    hvp_write_utf16(&sink, hvp_utf16_until_nul(hvp_view(wide, 2 * capacity)), false);
 }

@@ -79,9 +79,7 @@ static EFI_STATUS open_folder(const run *state, hvp_bytes path, EFI_FILE **folde
 
 bool save_report(const run *state, const char *path)
 {
-    hvp_bytes parent = hvp_text(path);
-    while (parent.size && path[parent.size - 1] != '\\' && path[parent.size - 1] != '/')
-        parent.size--;
+    hvp_bytes parent = folder_of(hvp_text(path));
     if (!path[parent.size])
         return say("cannot write %s: it names a folder", path);
     EFI_FILE *folder;
