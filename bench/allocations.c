@@ -5,7 +5,6 @@ enum {
     LARGEST_IMAGE = 1 << 20
 };
 
-static const EFI_GUID loaded_image_guid = EFI_LOADED_IMAGE_PROTOCOL_GUID;
 static const EFI_GUID file_system_guid = EFI_SIMPLE_FILE_SYSTEM_PROTOCOL_GUID;
 
 static EFI_BOOT_SERVICES firmware;
@@ -35,7 +34,7 @@ static EFI_STATUS EFIAPI count_handles(EFI_LOCATE_SEARCH_TYPE how, EFI_GUID *pro
 
 static EFI_HANDLE load_subject(EFI_HANDLE self)
 {
-    const EFI_LOADED_IMAGE *loaded = hvp_protocol(self, &loaded_image_guid);
+    const EFI_LOADED_IMAGE *loaded = hvp_loaded_image(self);
     EFI_SIMPLE_FILE_SYSTEM_PROTOCOL *volume = hvp_protocol(loaded->DeviceHandle, &file_system_guid);
     EFI_FILE *root, *file;
     EFI_HANDLE subject;
@@ -51,7 +50,7 @@ static EFI_HANDLE load_subject(EFI_HANDLE self)
 
 static void measure(EFI_HANDLE subject)
 {
-    const EFI_LOADED_IMAGE *loaded = hvp_protocol(subject, &loaded_image_guid);
+    const EFI_LOADED_IMAGE *loaded = hvp_loaded_image(subject);
     size_t image_size = loaded->ImageSize;
     firmware = *hvp_boot;
     hvp_boot->AllocatePool = count_pool;

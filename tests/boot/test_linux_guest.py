@@ -1,11 +1,10 @@
 """One boot in which the .efi chains Linux, and the Linux tool judges the same machine."""
 import json
 import re
-import subprocess
 
 import pytest
 
-from support import fat, linux_guest, paths
+from support import fat, linux_guest, paths, vm
 
 pytestmark = pytest.mark.xdist_group("linux-guest")
 
@@ -34,19 +33,13 @@ cat /tmp/results >/dev/ttyS1
 """
 ACCOUNTS = {"/etc/passwd": "root:x:0:0::/:/bin/sh\nnobody:x:65534:65534::/:/bin/sh\n",
             "/etc/group": "root:x:0:\nnogroup:x:65534:\n"}
-QEMU = ("timeout 300 qemu-system-x86_64 -accel tcg -M q35 -m 256 -nodefaults -display none"
-        " -no-reboot -nic none -serial file:console.log -serial file:results.log"
-        " -drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd"
-        " -drive if=pflash,format=raw,snapshot=on,file=/usr/share/OVMF/OVMF_VARS_4M.fd"
-        " -drive if=none,id=disk,format=raw,file=disk.img"
-        " -device virtio-blk-pci,drive=disk,bootindex=0")
 
 
 class Guest:
     """What the boot left behind."""
 
-    def __init__(self, folder):
-        self.console = (folder / "console.log").read_text(errors="replace")
+    def __init__(self, folder, console):
+        self.console = console
         self.results = (folder / "results.log").read_text(errors="replace")
         report = fat.extract(folder / "disk.img", "report.json", folder / "report.json")
         self.firmware_report = json.loads(report.read_text())
@@ -69,8 +62,9 @@ def guest(tmp_path_factory):
     fat.make_disk(folder / "disk.img", {"EFI/BOOT/BOOTX64.EFI": paths.efi(),
                                         "EFI/BOOT/hvprobe.conf": OPTIONS,
                                         "vmlinuz": linux_guest.kernel(), "initrd": initramfs})
-    subprocess.run(QEMU.split(), cwd=folder, stdin=subprocess.DEVNULL, check=True)
-    return Guest(folder)
+    with vm.Machine(folder, *vm.disk(folder / "disk.img", 0),
+                    "-serial", f"file:{folder}/results.log") as machine:
+        return Guest(folder, machine.finish())
 
 
 def answer(report):

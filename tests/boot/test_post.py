@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from support import captures, lan, paths, schema, vm
+from support import lan, paths, schema, vm
 
 UUID = "00112233-4455-6677-8899-aabbccddeeff"
 IDENTITY = ["-smbios", "type=1,serial=SN42", "-uuid", UUID, "-device", "virtio-rng-pci"]
@@ -52,14 +52,11 @@ def test_a_failure_is_told_after_the_report(posted, target):
 
 
 def test_the_pxe_lease_is_reused_and_no_variable_is_written(tmp_path):
-    captures.write(tmp_path / "tftp", {
-        "hvprobe.efi": paths.efi().read_bytes(),
-        "hvprobe.conf": "pause 1\nchain hvprobe.efi\nchain-args --quiet --then shutdown "
-                        "--post http://10.0.2.100/201"})
+    files = {"hvprobe.efi": paths.efi(),
+             "hvprobe.conf": "pause 1\nchain hvprobe.efi\nchain-args --quiet --then shutdown "
+                             "--post http://10.0.2.100/201"}
     with lan.Inventory() as server, vm.Machine(
-            tmp_path, *IDENTITY, "-netdev", f"user,id=n,restrict=on,tftp={tmp_path}/tftp,"
-            f"bootfile=hvprobe.efi,{server.forwarding()}",
-            "-device", "virtio-net-pci,netdev=n,bootindex=0,romfile=",
+            tmp_path, *vm.pxe(tmp_path, "hvprobe.efi", files, server.forwarding()),
             "-object", f"filter-dump,id=dump,netdev=n,file={tmp_path}/packets") as machine:
         machine.expect("VIRTUAL")
         variables = machine.vars.read_bytes()
@@ -94,14 +91,11 @@ def test_a_card_that_the_firmware_left_alone_is_started():
 
 
 def test_posting_under_ipxe(tmp_path):
-    captures.write(tmp_path / "tftp", {
-        "hvprobe.efi": paths.efi().read_bytes(),
-        "start.ipxe": "#!ipxe\nchain hvprobe.efi --quiet --then shutdown "
-                      "--post http://10.0.2.100/200\n"})
-    with lan.Inventory() as server, vm.Machine(
-            tmp_path, *IDENTITY, "-netdev", f"user,id=n,restrict=on,tftp={tmp_path}/tftp,"
-            f"bootfile=start.ipxe,{server.forwarding()}",
-            "-device", "virtio-net-pci,netdev=n,bootindex=0") as machine:
+    files = {"hvprobe.efi": paths.efi(),
+             "start.ipxe": "#!ipxe\nchain hvprobe.efi --quiet --then shutdown "
+                           "--post http://10.0.2.100/200\n"}
+    with lan.Inventory() as server, vm.Machine(tmp_path, *vm.pxe(
+            tmp_path, "start.ipxe", files, server.forwarding(), ipxe=True)) as machine:
         assert machine.finish().endswith("hvprobe: status=0\n")
     assert len(server.posts) == 1
 

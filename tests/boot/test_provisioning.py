@@ -6,19 +6,10 @@ import subprocess
 
 import pytest
 
-from support import captures, fat, paths, tool, vm
+from support import fat, paths, tool, vm
 
 EXAMPLES = paths.ROOT / "examples"
 NEXT_OPTION = "BdsDxe: failed to .*PXEv4"
-
-
-def network(folder, bootfile, files, hostname="node42", ipxe=False):
-    captures.write(folder / "tftp", {
-        name: content if isinstance(content, (str, bytes)) else content.read_bytes()
-        for name, content in files.items()})
-    return ["-netdev", f"user,id=n,restrict=on,tftp={folder}/tftp,bootfile={bootfile},"
-            f"hostname={hostname}", "-device", "virtio-rng-pci",
-            "-device", "virtio-net-pci,netdev=n,bootindex=0" + ("" if ipxe else ",romfile=")]
 
 
 def boot(folder, *arguments):
@@ -28,8 +19,8 @@ def boot(folder, *arguments):
 
 
 def test_firmware_pxe_takes_the_dhcp_hostname_and_the_disk_boots_next(tmp_path):
-    card = network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi(), "hvprobe.conf": "pause 3"},
-                   hostname="runnervmab12c")
+    card = vm.pxe(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi(), "hvprobe.conf": "pause 3"},
+                  "hostname=runnervmab12c")
     with vm.Machine(tmp_path, *card, *vm.next_disk(tmp_path)) as machine:
         machine.expect("continuing in")
         # Or the firmware would spend minutes on IPv6 and HTTP before it tried the disk.
@@ -41,7 +32,7 @@ def test_firmware_pxe_takes_the_dhcp_hostname_and_the_disk_boots_next(tmp_path):
 
 
 def test_firmware_pxe_needs_no_file(tmp_path):
-    text = boot(tmp_path, *network(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi()}))
+    text = boot(tmp_path, *vm.pxe(tmp_path, "hvprobe.efi", {"hvprobe.efi": paths.efi()}))
     assert "VIRTUAL" in text and "continuing in" not in text
     assert re.search(NEXT_OPTION, text.partition("hvprobe: status=0")[2])
 
@@ -49,7 +40,7 @@ def test_firmware_pxe_needs_no_file(tmp_path):
 @pytest.mark.parametrize("expected, holds", [("virtual", True), ("physical", False)])
 def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, holds):
     options = (EXAMPLES / "pxe/hvprobe.conf").read_text().replace("physical", expected) + "json"
-    text = boot(tmp_path, *network(tmp_path, "x64/hvprobe.efi", {
+    text = boot(tmp_path, *vm.pxe(tmp_path, "x64/hvprobe.efi", {
         "x64/hvprobe.efi": paths.efi(), "x64/hvprobe.conf": options,
         "x64/installer.efi": vm.INSTALLER}))
     assert vm.reports(text)[0]["machine"]["macs"] == ["52:54:00:12:34:56"]
@@ -59,7 +50,7 @@ def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, holds):
 
 @pytest.mark.parametrize("preamble, holds", [("set expect virtual", True), ("", False)])
 def test_the_ipxe_example(tmp_path, preamble, holds):
-    text = boot(tmp_path, *network(tmp_path, "start.ipxe", {
+    text = boot(tmp_path, *vm.pxe(tmp_path, "start.ipxe", {
         "start.ipxe": f"#!ipxe\n{preamble}\nchain gate.ipxe\n",
         "gate.ipxe": EXAMPLES / "pxe/gate.ipxe", "hvprobe.efi": paths.efi(),
         "installer.efi": vm.INSTALLER}, ipxe=True))
@@ -69,7 +60,7 @@ def test_the_ipxe_example(tmp_path, preamble, holds):
 
 
 def test_chaining_by_tftp_under_ipxe(tmp_path):
-    text = boot(tmp_path, *network(tmp_path, "start.ipxe", {
+    text = boot(tmp_path, *vm.pxe(tmp_path, "start.ipxe", {
         "start.ipxe": "#!ipxe\nchain probe --quiet --chain installer.efi --chain-args direct\n",
         "probe": paths.efi(), "installer.efi": vm.INSTALLER}, ipxe=True))
     assert "installer started with [direct]" in text

@@ -5,7 +5,6 @@
 #include "damage.h"
 
 HVP_GUID(disk_info, 0xd432a67f, 0x14dc, 0x484b, 0xb3, 0xbb, 0x3f, 0x02, 0x91, 0x84, 0x93, 0x27);
-static const EFI_GUID loaded_image = EFI_LOADED_IMAGE_PROTOCOL_GUID;
 
 #define BYTES(literal) hvp_view(literal, sizeof(literal) - 1)
 #define EDK2_TAG       BYTES("\x4e\xac\x08\x81\x11\x9f\x59\x4d\x85\x0e\xe2\x1a\x52\x2c\x59\xb2")
@@ -39,7 +38,7 @@ static void require(bool done, const char *what)
 static bool read_hvprobe(void)
 {
     static const EFI_GUID file_system = EFI_SIMPLE_FILE_SYSTEM_PROTOCOL_GUID;
-    disk = ((EFI_LOADED_IMAGE *)hvp_protocol(loader, &loaded_image))->DeviceHandle;
+    disk = hvp_loaded_image(loader)->DeviceHandle;
     EFI_FILE_IO_INTERFACE *volume = hvp_protocol(disk, &file_system);
     EFI_FILE_HANDLE root, image;
     return !volume->OpenVolume(volume, &root) &&
@@ -64,7 +63,7 @@ static void load(const char *text)
 {
     EFI_HANDLE handle = NULL;
     require(!hvp_boot->LoadImage(FALSE, loader, NULL, file, file_size, &handle), "load hvprobe");
-    EFI_LOADED_IMAGE *image = hvp_protocol(handle, &loaded_image);
+    EFI_LOADED_IMAGE *image = hvp_loaded_image(handle);
     copy_firmware(handle, image);
     image->SystemTable = &given.system; /* which edk2 passes to the entry point */
     given.image.DeviceHandle = disk;

@@ -1,12 +1,11 @@
 """Firmware strings stay text, from smbios.bin to what the Linux tool prints."""
 import json
 import re
-import struct
 import subprocess
 
 import pytest
 
-from support import paths, schema
+from support import captures, paths, schema
 
 STRINGS = {
     "quotes": (b'a", "verdict": "physical\\', 'a", "verdict": "physical\\'),
@@ -25,8 +24,7 @@ STRINGS = {
 def judge(folder, string, *options):
     """Judges a machine whose product matches a signature, so that it is quoted as evidence."""
     table = b"\1\x08\0\0\0\1\0\2VMware" + string + b"\0" + string + b"\0\0\x7f\4\0\0\0\0"
-    entry = b"_SM3_\0\x18\3\0\0\1\0" + struct.pack("<IQ8x", len(table), 32)
-    (folder / "smbios.bin").write_bytes(entry + table)
+    (folder / "smbios.bin").write_bytes(captures.smbios_dump(table))
     return subprocess.check_output([paths.TOOL, *options, "--from", folder])
 
 

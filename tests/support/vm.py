@@ -9,7 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import fat, paths
+from support import captures, fat, paths
 
 PATIENCE = int(os.environ.get("HVPROBE_TEST_PATIENCE", 150))  # seconds; only a hang takes this long
 INSTALLER = paths.BUILD / "x64/tests/efi/installer.efi"
@@ -43,6 +43,16 @@ def disk(image, index, readonly=False):
 def usb(image, readonly=False):
     return ["-drive", f"if=none,id=stick,format=raw,file={image},readonly={onoff(readonly)}",
             "-device", "qemu-xhci", "-device", "usb-storage,drive=stick,bootindex=0"]
+
+
+def pxe(folder, bootfile, files, settings="hostname=node42", ipxe=False):
+    """A card that boots from a TFTP server with `files`. `settings` are for `-netdev user`."""
+    captures.write(folder / "tftp", {
+        name: content if isinstance(content, (str, bytes)) else content.read_bytes()
+        for name, content in files.items()})
+    return ["-netdev", f"user,id=n,restrict=on,tftp={folder}/tftp,bootfile={bootfile},{settings}",
+            "-device", "virtio-rng-pci",
+            "-device", "virtio-net-pci,netdev=n,bootindex=0" + ("" if ipxe else ",romfile=")]
 
 
 def onoff(value):

@@ -50,18 +50,3 @@ void *allocate(size_t size)
     used += (size + 15) & ~(size_t)15;
     return block;
 }
-
-/* The compiler calls these two for structures. */
-void *memcpy(void *to, const void *from, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
-    return to;
-}
-
-void *memset(void *to, int value, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        ((uint8_t *)to)[i] = (uint8_t)value;
-    return to;
-}
