@@ -9,7 +9,7 @@ EFI_FLAGS := $(COMMON_FLAGS) -isystem $(GNU_EFI) -idirafter efi/compat -ffreesta
     -fshort-wchar -fno-stack-protector -fno-strict-aliasing -mno-stack-arg-probe \
     -mgeneral-regs-only -fno-ms-compatibility -Oz -ffunction-sections -fdata-sections -fno-ident \
     -fno-asynchronous-unwind-tables -fno-unwind-tables
-EFI_FLAGS_x64 := --target=x86_64-unknown-windows -mno-red-zone -iquote efi/compat/x64
+EFI_FLAGS_x64 := --target=x86_64-unknown-windows -mno-red-zone
 EFI_FLAGS_ia32 := --target=i686-unknown-windows
 EFI_FLAGS_aa64 := --target=aarch64-unknown-windows -mstrict-align
 EFI_LINK := /subsystem:efi_application /entry:efi_main /nodefaultlib /nxcompat /dynamicbase \
@@ -17,7 +17,7 @@ EFI_LINK := /subsystem:efi_application /entry:efi_main /nodefaultlib /nxcompat /
 EFI_LINK_ia32 := /safeseh:no
 
 EFI_LIBRARY_SOURCES := $(CORE_SOURCES) $(sort $(wildcard efi/base/*.c efi/collect/*.c))
-EFI_APP_SOURCES := $(sort $(wildcard efi/app/*.c efi/deliver/*.c efi/net/*.c))
+EFI_APP_SOURCES := $(filter-out $(EFI_LIBRARY_SOURCES) efi/arch/%,$(sort $(wildcard efi/*/*.c)))
 ARCH_SOURCE_x64 := efi/arch/x86.c
 ARCH_SOURCE_ia32 := efi/arch/x86.c
 ARCH_SOURCE_aa64 := efi/arch/aa64.c

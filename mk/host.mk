@@ -5,7 +5,7 @@ endif
 CFLAGS ?= -O2 -g
 HOST_FLAGS := $(COMMON_FLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 HOST_LIBRARY_SOURCES := $(CORE_SOURCES) host/files.c $(sort $(wildcard host/collect/*.c))
-HOST_TOOL_SOURCES := $(sort $(wildcard host/tool/*.c))
+HOST_TOOL_SOURCES := $(filter-out $(HOST_LIBRARY_SOURCES) host/windows/%,$(sort $(wildcard host/*/*.c)))
 
 .PHONY: host
 host: $(BUILD)/host/hvprobe $(BUILD)/host/libhvprobe.a ## only the Linux tool and the library

@@ -2,7 +2,6 @@
 #ifndef HVP_BASE_BYTES_H
 #define HVP_BASE_BYTES_H
 
-#include "base/calls.h"
 #include "hvprobe.h"
 
 #define HVP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -15,55 +14,55 @@ static inline size_t hvp_min(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static inline HVP_HELPER hvp_bytes hvp_view(const void *data, size_t size)
+static inline hvp_bytes hvp_view(const void *data, size_t size)
 {
     return (hvp_bytes){data, size};
 }
 
-static inline HVP_HELPER bool hvp_has(hvp_bytes bytes, size_t offset, size_t size)
+static inline bool hvp_has(hvp_bytes bytes, size_t offset, size_t size)
 {
     return offset <= bytes.size && size <= bytes.size - offset;
 }
 
 /* Empty unless the whole range is there. */
-HVP_HELPER hvp_bytes hvp_slice(hvp_bytes bytes, size_t offset, size_t size);
+hvp_bytes hvp_slice(hvp_bytes bytes, size_t offset, size_t size);
 
-static inline HVP_HELPER hvp_bytes hvp_head(hvp_bytes bytes, size_t size)
+static inline hvp_bytes hvp_head(hvp_bytes bytes, size_t size)
 {
     return hvp_view(bytes.data, hvp_min(bytes.size, size));
 }
 
-HVP_HELPER hvp_bytes hvp_skip(hvp_bytes bytes, size_t count);
+hvp_bytes hvp_skip(hvp_bytes bytes, size_t count);
 
 /* Bytes past the end read as 0, in this reader and those below. */
-static inline HVP_HELPER uint8_t hvp_u8(hvp_bytes bytes, size_t offset)
+static inline uint8_t hvp_u8(hvp_bytes bytes, size_t offset)
 {
     return offset < bytes.size ? bytes.data[offset] : 0;
 }
 
-HVP_HELPER uint16_t hvp_le16(hvp_bytes bytes, size_t offset);
-HVP_HELPER uint16_t hvp_be16(hvp_bytes bytes, size_t offset);
-HVP_HELPER uint32_t hvp_le32(hvp_bytes bytes, size_t offset);
-HVP_HELPER uint64_t hvp_le64(hvp_bytes bytes, size_t offset);
-HVP_HELPER uint32_t hvp_be32(hvp_bytes bytes, size_t offset);
+uint16_t hvp_le16(hvp_bytes bytes, size_t offset);
+uint16_t hvp_be16(hvp_bytes bytes, size_t offset);
+uint32_t hvp_le32(hvp_bytes bytes, size_t offset);
+uint64_t hvp_le64(hvp_bytes bytes, size_t offset);
+uint32_t hvp_be32(hvp_bytes bytes, size_t offset);
 
-HVP_HELPER bool hvp_same(hvp_bytes a, hvp_bytes b);
+bool hvp_same(hvp_bytes a, hvp_bytes b);
 
 /* The offset of the first `byte`, or the size if there is none. */
-HVP_HELPER size_t hvp_find(hvp_bytes bytes, uint8_t byte);
+size_t hvp_find(hvp_bytes bytes, uint8_t byte);
 
 /* Returns what comes before the first `separator`, and leaves in `rest` what follows it. */
-HVP_HELPER hvp_bytes hvp_cut(hvp_bytes *rest, uint8_t separator);
+hvp_bytes hvp_cut(hvp_bytes *rest, uint8_t separator);
 
 /* What comes before the first NUL. */
-HVP_HELPER hvp_bytes hvp_until_nul(hvp_bytes bytes);
+hvp_bytes hvp_until_nul(hvp_bytes bytes);
 
 /* The sum modulo 256, which is 0 for a table whose checksum is right. */
-HVP_HELPER uint8_t hvp_sum(hvp_bytes bytes);
+uint8_t hvp_sum(hvp_bytes bytes);
 
-HVP_HELPER bool hvp_all(hvp_bytes bytes, uint8_t value);
+bool hvp_all(hvp_bytes bytes, uint8_t value);
 
-HVP_HELPER void hvp_copy(void *to, hvp_bytes from);
+void hvp_copy(void *to, hvp_bytes from);
 void hvp_store_le32(uint8_t *to, uint32_t value);
 
 /* Physical memory, as the parsers that follow firmware pointers see it. */

@@ -16,7 +16,7 @@ void hvp_print(const hvp_sink *sink, const char *format, ...) HVP_PRINTF(2);
 void hvp_vprint(const hvp_sink *sink, const char *format, va_list arguments);
 
 /* These two pass their bytes on unchanged. */
-HVP_HELPER void hvp_write(const hvp_sink *sink, hvp_bytes bytes);
+void hvp_write(const hvp_sink *sink, hvp_bytes bytes);
 void hvp_put(const hvp_sink *sink, const char *string);
 
 void hvp_repeat(const hvp_sink *sink, char c, size_t count);

@@ -38,38 +38,38 @@ static inline bool hvp_is_space(uint8_t c)
 int hvp_hex_digit(uint8_t c);
 
 /* A view of a C string; NULL is empty. */
-HVP_HELPER hvp_bytes hvp_text(const char *string);
+hvp_bytes hvp_text(const char *string);
 
 /* A view of the string in a char array, which need not be terminated. */
 #define HVP_FIELD(array) hvp_until_nul(hvp_view(array, sizeof(array)))
 
 /* Without the white space and NULs at either end. */
-HVP_HELPER hvp_bytes hvp_trim(hvp_bytes text);
+hvp_bytes hvp_trim(hvp_bytes text);
 
-HVP_HELPER bool hvp_equals(hvp_bytes text, const char *string);
-HVP_HELPER bool hvp_starts_with(hvp_bytes text, const char *prefix);
+bool hvp_equals(hvp_bytes text, const char *string);
+bool hvp_starts_with(hvp_bytes text, const char *prefix);
 
 /* Removes `prefix` from the front of `text`, if it is there. */
-HVP_HELPER bool hvp_take_prefix(hvp_bytes *text, const char *prefix);
+bool hvp_take_prefix(hvp_bytes *text, const char *prefix);
 
 /* Equality that ignores letter case and takes '_' for '-'. */
-HVP_HELPER bool hvp_is_id(hvp_bytes text, const char *id);
+bool hvp_is_id(hvp_bytes text, const char *id);
 
 /*
  * Whole-text, case-sensitive match. In `pattern`, '*' is any run, '#' a decimal digit and '%' a
  * hex digit.
  */
-HVP_HELPER bool hvp_matches(hvp_bytes text, const char *pattern);
+bool hvp_matches(hvp_bytes text, const char *pattern);
 
 /* Both are false unless all of `text` is one number that fits. */
-HVP_HELPER bool hvp_parse_decimal(hvp_bytes text, uint32_t *value);
-HVP_HELPER bool hvp_parse_hex(hvp_bytes text, uint64_t *value); /* "0x" is optional */
+bool hvp_parse_decimal(hvp_bytes text, uint32_t *value);
+bool hvp_parse_hex(hvp_bytes text, uint64_t *value); /* "0x" is optional */
 
 /* The number in up to four hex digits at `offset`; 0 if they are not there. */
-HVP_HELPER uint16_t hvp_hex_at(hvp_bytes text, size_t offset, size_t digits);
+uint16_t hvp_hex_at(hvp_bytes text, size_t offset, size_t digits);
 
 /* Stores `text` as a C string, cut short if it must be. */
-HVP_HELPER void hvp_store_text(char *to, size_t size, hvp_bytes text);
+void hvp_store_text(char *to, size_t size, hvp_bytes text);
 
 #define HVP_STORE(array, text) hvp_store_text(array, sizeof(array), text)
 

@@ -7,10 +7,10 @@
 size_t hvp_technique_count(const hvp_settings *settings);
 
 /* The number of the technique, or the count if there is none. */
-HVP_HELPER size_t hvp_find_technique(const hvp_settings *settings, hvp_bytes id);
+size_t hvp_find_technique(const hvp_settings *settings, hvp_bytes id);
 
 /* hvp_disable, for an id that is part of a longer text. */
-HVP_HELPER bool hvp_disable_id(hvp_settings *settings, hvp_bytes id);
+bool hvp_disable_id(hvp_settings *settings, hvp_bytes id);
 
 hvp_role hvp_technique_role(size_t number);
 

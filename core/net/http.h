@@ -15,7 +15,7 @@ typedef struct hvp_url {
 } hvp_url;
 
 /* Returns NULL, or what is wrong with the URL. */
-HVP_HELPER const char *hvp_parse_url(hvp_bytes text, hvp_url *url);
+const char *hvp_parse_url(hvp_bytes text, hvp_url *url);
 
 /* The request line and headers that go before a JSON body. */
 void hvp_write_post_head(const hvp_url *url, size_t body_size, const hvp_sink *sink);
@@ -27,6 +27,6 @@ typedef enum hvp_reply_state {
 } hvp_reply_state;
 
 /* Finds the final status in what has arrived so far, past any "100 Continue". */
-HVP_HELPER hvp_reply_state hvp_parse_reply(hvp_bytes received, unsigned *status, hvp_bytes *reason);
+hvp_reply_state hvp_parse_reply(hvp_bytes received, unsigned *status, hvp_bytes *reason);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "options/words.h"
 
-static HVP_HELPER hvp_bytes take_name(hvp_bytes *line)
+static hvp_bytes take_name(hvp_bytes *line)
 {
     size_t length = 0;
     while (length < line->size && line->data[length] != '=' && !hvp_is_space(line->data[length]))
@@ -14,7 +14,7 @@ static HVP_HELPER hvp_bytes take_name(hvp_bytes *line)
 }
 
 /* A '#' inside a word, as in a URL, starts no comment. */
-static HVP_HELPER hvp_bytes without_comment(hvp_bytes text)
+static hvp_bytes without_comment(hvp_bytes text)
 {
     for (size_t i = 0; i < text.size; i++)
         if (text.data[i] == '#' && (!i || hvp_is_space(text.data[i - 1])))
@@ -22,7 +22,7 @@ static HVP_HELPER hvp_bytes without_comment(hvp_bytes text)
     return text;
 }
 
-static HVP_HELPER hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
+static hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
 {
     hvp_bytes inside = text;
     char quote = hvp_take_quote(&inside);
@@ -38,7 +38,7 @@ static HVP_HELPER hvp_bytes read_value(hvp_parser *parser, hvp_bytes text)
 }
 
 /* The text is in the parser's storage, so the byte after it can become its terminator. */
-static HVP_HELPER const char *terminate(hvp_parser *parser, hvp_bytes value)
+static const char *terminate(hvp_parser *parser, hvp_bytes value)
 {
     if (!value.size)
         return "";
@@ -47,14 +47,14 @@ static HVP_HELPER const char *terminate(hvp_parser *parser, hvp_bytes value)
     return string;
 }
 
-static HVP_HELPER bool is_one_of(hvp_bytes value, const char *first, const char *second,
-                                 const char *third, const char *fourth)
+static bool is_one_of(hvp_bytes value, const char *first, const char *second, const char *third,
+                      const char *fourth)
 {
     return hvp_is_id(value, first) || hvp_is_id(value, second) || hvp_is_id(value, third) ||
            hvp_is_id(value, fourth);
 }
 
-static HVP_HELPER void apply_line(hvp_parser *parser, const hvp_option *option, hvp_bytes rest)
+static void apply_line(hvp_parser *parser, const hvp_option *option, hvp_bytes rest)
 {
     bool assigned = hvp_take_prefix(&rest, "=");
     rest = hvp_trim(rest);
@@ -75,7 +75,7 @@ static HVP_HELPER void apply_line(hvp_parser *parser, const hvp_option *option, 
     hvp_apply_option(parser, option, given ? terminate(parser, value) : NULL);
 }
 
-static HVP_HELPER void read_line(hvp_parser *parser, hvp_bytes line)
+static void read_line(hvp_parser *parser, hvp_bytes line)
 {
     line = hvp_trim(hvp_without_utf8_mark(line)); /* files that were joined keep their marks */
     if (!line.size || line.data[0] == '#' || hvp_equals(line, "\x1A"))

@@ -32,7 +32,7 @@ static const char *answer_for(const hvp_result *result, size_t key)
     return unnamed || result->verdict == HVP_UNKNOWN ? "unknown" : "none";
 }
 
-static HVP_HELPER void require_id(hvp_parser *parser, size_t key, hvp_bytes id)
+static void require_id(hvp_parser *parser, size_t key, hvp_bytes id)
 {
     if (hvp_find_word(keys[key].ids, id) != HVP_NOT_A_WORD)
         return;
@@ -72,7 +72,7 @@ const hvp_finding *hvp_checked_finding(const hvp_options *options, const hvp_res
     return &result->findings[hvp_find_technique(&options->settings, hvp_text(options->check))];
 }
 
-static HVP_HELPER bool is_listed(const char *answer, hvp_bytes ids)
+static bool is_listed(const char *answer, hvp_bytes ids)
 {
     while (ids.size)
         if (hvp_is_id(hvp_trim(hvp_cut(&ids, ',')), answer))

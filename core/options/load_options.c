@@ -11,7 +11,7 @@ enum {
 };
 
 /* Some Dell firmware passes the whole EFI_LOAD_OPTION: header, description, path, options. */
-static HVP_HELPER hvp_bytes unwrap_load_option(hvp_bytes bytes)
+static hvp_bytes unwrap_load_option(hvp_bytes bytes)
 {
     size_t path_start = 6 + hvp_utf16_until_nul(hvp_skip(bytes, 6)).size + 2;
     hvp_bytes path = hvp_slice(bytes, path_start, hvp_le16(bytes, 4));
@@ -22,7 +22,7 @@ static HVP_HELPER hvp_bytes unwrap_load_option(hvp_bytes bytes)
 }
 
 /* edk2 tags the boot entries that it made itself. */
-static HVP_HELPER hvp_bytes without_edk2_tag(hvp_bytes bytes)
+static hvp_bytes without_edk2_tag(hvp_bytes bytes)
 {
     hvp_bytes tail = hvp_skip(bytes, bytes.size - hvp_min(bytes.size, GUID_SIZE));
     bool tagged =
@@ -31,7 +31,7 @@ static HVP_HELPER hvp_bytes without_edk2_tag(hvp_bytes bytes)
 }
 
 /* efibootmgr stores 8-bit text unless it is given --unicode. */
-static HVP_HELPER bool is_8_bit_text(hvp_bytes bytes)
+static bool is_8_bit_text(hvp_bytes bytes)
 {
     hvp_bytes text = hvp_until_nul(bytes), rest = text;
     if (text.size < 4 && !hvp_equals(text, "-h"))
@@ -47,7 +47,7 @@ static HVP_HELPER bool is_8_bit_text(hvp_bytes bytes)
     return hvp_all(hvp_skip(bytes, text.size), 0) || text.size > 8;
 }
 
-static HVP_HELPER hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
+static hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
 {
     hvp_buffer buffer;
     hvp_sink sink = hvp_open_storage(parser, &buffer);
@@ -97,7 +97,7 @@ static const char *take_word(hvp_parser *parser, hvp_bytes *text, bool quoting)
 }
 
 /* A typo must never open a gate, so what looks like a gate is an error and not junk. */
-static HVP_HELPER bool is_meant_as_option(hvp_bytes word, bool alone)
+static bool is_meant_as_option(hvp_bytes word, bool alone)
 {
     if (hvp_looks_like_gate(word))
         return true;
@@ -124,7 +124,7 @@ static HVP_HELPER bool is_meant_as_option(hvp_bytes word, bool alone)
     return expects || hvp_find_option(name);
 }
 
-static HVP_HELPER hvp_bytes peek_word(hvp_bytes text)
+static hvp_bytes peek_word(hvp_bytes text)
 {
     hvp_bytes rest = text;
     size_t length = 0;
@@ -134,7 +134,7 @@ static HVP_HELPER hvp_bytes peek_word(hvp_bytes text)
 }
 
 /* Whether any word is Linux's own, which makes "quiet" one of Linux's too. */
-static HVP_HELPER bool has_linux_arguments(hvp_bytes text)
+static bool has_linux_arguments(hvp_bytes text)
 {
     while (text.size) {
         hvp_bytes word = peek_word(text);

@@ -96,9 +96,9 @@ typedef struct hvp_parser {
 void hvp_parse_arguments(hvp_parser *parser, const char *const *words, size_t count);
 
 /* A UEFI image's LoadOptions, with whatever the firmware put around the options. */
-HVP_HELPER void hvp_parse_load_options(hvp_parser *parser, hvp_bytes load_options);
+void hvp_parse_load_options(hvp_parser *parser, hvp_bytes load_options);
 
-HVP_HELPER void hvp_parse_config(hvp_parser *parser, const char *name, hvp_bytes file);
+void hvp_parse_config(hvp_parser *parser, const char *name, hvp_bytes file);
 
 /* Records a usage error, unless there is one already. */
 void hvp_reject(hvp_parser *parser, const char *format, ...) HVP_PRINTF(2);

@@ -26,12 +26,12 @@ typedef struct hvp_option {
 extern const hvp_option hvp_option_table[];
 
 /* NULL if `name`, without dashes, is no option of either platform. */
-HVP_HELPER const hvp_option *hvp_find_option(hvp_bytes name);
+const hvp_option *hvp_find_option(hvp_bytes name);
 
-HVP_HELPER const char *hvp_nearest_option(hvp_platform platform, hvp_bytes name);
+const char *hvp_nearest_option(hvp_platform platform, hvp_bytes name);
 
 /* Its index, or HVP_NOT_A_WORD after rejecting it. */
-HVP_HELPER size_t hvp_require_word(hvp_parser *parser, const char *what, hvp_vocabulary *vocabulary,
-                                   hvp_bytes word);
+size_t hvp_require_word(hvp_parser *parser, const char *what, hvp_vocabulary *vocabulary,
+                        hvp_bytes word);
 
 #endif

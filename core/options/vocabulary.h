@@ -13,11 +13,11 @@ hvp_vocabulary hvp_verdict_words, hvp_brand_words, hvp_hypervisor_words, hvp_clo
     hvp_confidential_words, hvp_technique_words, hvp_technique_or_source_words;
 
 /* Its first index, or HVP_NOT_A_WORD. Compares as hvp_is_id does. */
-HVP_HELPER size_t hvp_find_word(hvp_vocabulary *vocabulary, hvp_bytes word);
+size_t hvp_find_word(hvp_vocabulary *vocabulary, hvp_bytes word);
 
 /* How many letters must be added, dropped, changed or swapped to make `word` into `target`. */
-HVP_HELPER size_t hvp_edit_distance(hvp_bytes word, const char *target);
+size_t hvp_edit_distance(hvp_bytes word, const char *target);
 
-HVP_HELPER const char *hvp_nearest_word(hvp_vocabulary *vocabulary, hvp_bytes word);
+const char *hvp_nearest_word(hvp_vocabulary *vocabulary, hvp_bytes word);
 
 #endif

@@ -90,7 +90,7 @@ char hvp_take_quote(hvp_bytes *text)
     return hvp_take_prefix(text, "'") ? '\'' : 0;
 }
 
-static HVP_HELPER void reject_word(hvp_parser *parser, hvp_bytes word)
+static void reject_word(hvp_parser *parser, hvp_bytes word)
 {
     hvp_bytes rest = word;
     bool unicode = false, dashed = false;
@@ -136,7 +136,7 @@ static void feed_option(hvp_parser *parser, const char *word)
 }
 
 /* `--chain-args --foo` has a value; `--chain-args --expect virtual` has lost its value. */
-static HVP_HELPER bool is_value_for(const hvp_option *option, hvp_bytes word)
+static bool is_value_for(const hvp_option *option, hvp_bytes word)
 {
     bool one_word = hvp_find(word, ' ') == word.size;
     if (one_word && hvp_starts_with(word, "-") && hvp_looks_like_gate(word))

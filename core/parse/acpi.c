@@ -15,12 +15,12 @@ enum {
     FADT_X_DSDT = 140,
 };
 
-static HVP_HELPER bool is_rsdp(hvp_bytes table)
+static bool is_rsdp(hvp_bytes table)
 {
     return hvp_starts_with(table, "RSD PTR ");
 }
 
-static HVP_HELPER size_t declared_length(hvp_bytes table)
+static size_t declared_length(hvp_bytes table)
 {
     if (is_rsdp(table))
         return hvp_u8(table, RSDP_REVISION) > 1 ? RSDP_SIZE_2 : RSDP_SIZE_1;
@@ -43,7 +43,7 @@ bool hvp_is_licence_table(hvp_bytes table)
 }
 
 /* The FACS has a signature and a length, but no ids and no checksum. */
-static HVP_HELPER bool is_judged(hvp_bytes table)
+static bool is_judged(hvp_bytes table)
 {
     return !hvp_starts_with(table, "FACS") && !hvp_is_licence_table(table);
 }
@@ -101,12 +101,12 @@ typedef struct walk {
     hvp_warnings *warnings;
 } walk;
 
-static HVP_HELPER hvp_bytes read_memory(const walk *state, uint64_t address, size_t size)
+static hvp_bytes read_memory(const walk *state, uint64_t address, size_t size)
 {
     return state->memory->read(state->memory->context, address, size);
 }
 
-static HVP_HELPER hvp_bytes skip_table(const walk *state, uint64_t address, const char *reason)
+static hvp_bytes skip_table(const walk *state, uint64_t address, const char *reason)
 {
     hvp_warn(state->warnings, "ACPI table at 0x%llx skipped: %s", (unsigned long long)address,
              reason);
@@ -114,7 +114,7 @@ static HVP_HELPER hvp_bytes skip_table(const walk *state, uint64_t address, cons
 }
 
 /* Returns the table, or an empty view after a warning. */
-static HVP_HELPER hvp_bytes add_table(walk *state, uint64_t address)
+static hvp_bytes add_table(walk *state, uint64_t address)
 {
     for (size_t i = 0; i < state->count; i++)
         if (state->tables[i].address == address)
@@ -137,7 +137,7 @@ static HVP_HELPER hvp_bytes add_table(walk *state, uint64_t address)
     return table;
 }
 
-static HVP_HELPER void add_dsdt(walk *state, hvp_bytes fadt)
+static void add_dsdt(walk *state, hvp_bytes fadt)
 {
     uint64_t wide = hvp_has(fadt, FADT_X_DSDT, 8) ? hvp_le64(fadt, FADT_X_DSDT) : 0;
     uint32_t narrow = hvp_le32(fadt, FADT_DSDT);

@@ -29,14 +29,14 @@ size_t hvp_find_acpi(const hvp_memory *memory, uint64_t address, hvp_acpi_table 
 void hvp_parse_acpi(const hvp_facts *facts, hvp_acpi *acpi, hvp_warnings *warnings);
 
 /* The table cut to its declared length; empty if it is damaged or holds no header. */
-HVP_HELPER hvp_bytes hvp_acpi_contents(hvp_bytes table);
+hvp_bytes hvp_acpi_contents(hvp_bytes table);
 
 /* As acpidump names it: the first four bytes, or "RSDP". */
-HVP_HELPER hvp_bytes hvp_acpi_signature(hvp_bytes table);
+hvp_bytes hvp_acpi_signature(hvp_bytes table);
 
-HVP_HELPER hvp_acpi_header hvp_parse_acpi_header(hvp_bytes contents);
+hvp_acpi_header hvp_parse_acpi_header(hvp_bytes contents);
 
 /* MSDM and SLIC hold Windows licence keys: they are neither judged nor captured. */
-HVP_HELPER bool hvp_is_licence_table(hvp_bytes table);
+bool hvp_is_licence_table(hvp_bytes table);
 
 #endif

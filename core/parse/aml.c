@@ -17,7 +17,7 @@ hvp_bytes hvp_aml_of(hvp_bytes contents)
     return hvp_skip(contents, is_aml ? HVP_ACPI_HEADER_SIZE : contents.size);
 }
 
-static HVP_HELPER hvp_bytes string_id(hvp_bytes text)
+static hvp_bytes string_id(hvp_bytes text)
 {
     size_t length = 0;
     while (length < LONGEST_ID && hvp_is_printable(hvp_u8(text, length)))
@@ -27,7 +27,7 @@ static HVP_HELPER hvp_bytes string_id(hvp_bytes text)
 }
 
 /* Three letters of five bits each, then four hex digits. */
-static HVP_HELPER hvp_bytes eisa_id(hvp_aml_scan *scan, hvp_bytes value)
+static hvp_bytes eisa_id(hvp_aml_scan *scan, hvp_bytes value)
 {
     int letters = hvp_be16(value, 0);
     HVP_FORMAT(scan->eisa_id, "%c%c%c%04X", '@' + (letters >> 10 & 31), '@' + (letters >> 5 & 31),

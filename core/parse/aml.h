@@ -10,9 +10,9 @@ typedef struct hvp_aml_scan {
 } hvp_aml_scan;
 
 /* The AML of a DSDT or SSDT; empty for any other table. */
-HVP_HELPER hvp_bytes hvp_aml_of(hvp_bytes contents);
+hvp_bytes hvp_aml_of(hvp_bytes contents);
 
 /* The next short string or EISA id, valid until the next call; empty at the end. */
-HVP_HELPER hvp_bytes hvp_next_aml_id(hvp_aml_scan *scan);
+hvp_bytes hvp_next_aml_id(hvp_aml_scan *scan);
 
 #endif

@@ -36,7 +36,7 @@ const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_rang
                                      uint32_t offset);
 
 /* The signature without its trailing NULs. */
-HVP_HELPER hvp_bytes hvp_signature(const hvp_leaf_range *range);
+hvp_bytes hvp_signature(const hvp_leaf_range *range);
 
 bool hvp_is_tdx_guest(const hvp_facts *facts);
 

@@ -72,7 +72,7 @@ static bool open_node(walk *state)
     return true;
 }
 
-static HVP_HELPER void keep_property(const walk *state, hvp_bytes name, hvp_bytes value)
+static void keep_property(const walk *state, hvp_bytes name, hvp_bytes value)
 {
     hvp_devicetree *tree = state->tree;
     bool compatible = hvp_equals(name, "compatible");

@@ -26,14 +26,14 @@ typedef struct hvp_devicetree {
 } hvp_devicetree;
 
 /* The size that a header declares; 0 if it is no device tree's header. */
-HVP_HELPER size_t hvp_devicetree_size(hvp_bytes header);
+size_t hvp_devicetree_size(hvp_bytes header);
 
 /* Stores the tree at `address`, or warns. */
 void hvp_find_devicetree(const hvp_memory *memory, uint64_t address, hvp_facts *facts);
 
-HVP_HELPER void hvp_parse_devicetree(hvp_bytes blob, hvp_devicetree *tree, hvp_warnings *warnings);
+void hvp_parse_devicetree(hvp_bytes blob, hvp_devicetree *tree, hvp_warnings *warnings);
 
 /* The first string of `list` that matches the hvp_matches pattern; empty if none does. */
-HVP_HELPER hvp_bytes hvp_find_compatible(hvp_bytes list, const char *pattern);
+hvp_bytes hvp_find_compatible(hvp_bytes list, const char *pattern);
 
 #endif

@@ -16,13 +16,13 @@ enum {
     OVERLOADS_SERVER_NAME = 2,
 };
 
-static HVP_HELPER hvp_bytes address_at(hvp_bytes bytes, size_t offset)
+static hvp_bytes address_at(hvp_bytes bytes, size_t offset)
 {
     return hvp_slice(bytes, offset, hvp_le32(bytes, offset) ? 4 : 0);
 }
 
 /* Returns the value of the overload option. */
-static HVP_HELPER unsigned read_options(hvp_bytes options, hvp_dhcp *dhcp)
+static unsigned read_options(hvp_bytes options, hvp_dhcp *dhcp)
 {
     unsigned overload = 0;
     while (options.size && hvp_u8(options, 0) != OPTION_END) {

@@ -9,6 +9,6 @@ typedef struct hvp_dhcp {
     hvp_bytes mac, hostname, boot_file;
 } hvp_dhcp;
 
-HVP_HELPER void hvp_parse_dhcp(hvp_bytes packet, hvp_dhcp *dhcp);
+void hvp_parse_dhcp(hvp_bytes packet, hvp_dhcp *dhcp);
 
 #endif

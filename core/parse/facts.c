@@ -50,8 +50,7 @@ void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial)
 }
 
 /* ATA strings swap the two bytes of each word. */
-static HVP_HELPER hvp_bytes ata_string(hvp_bytes identify, size_t offset, uint8_t *text,
-                                       size_t size)
+static hvp_bytes ata_string(hvp_bytes identify, size_t offset, uint8_t *text, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         text[i] = hvp_u8(identify, offset + (i ^ 1));

@@ -5,25 +5,25 @@
 #include "base/bytes.h"
 
 /* Ignores an address that is already there or is no card's. */
-HVP_HELPER void hvp_add_mac(hvp_facts *facts, hvp_bytes mac);
+void hvp_add_mac(hvp_facts *facts, hvp_bytes mac);
 
 /* Takes six hex pairs, bare or separated by ':', '-' or '.'; false if `text` is not that. */
-HVP_HELPER bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text);
+bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text);
 
-HVP_HELPER void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial);
+void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial);
 
 /* From the 512 bytes of ATA IDENTIFY, or from standard SCSI INQUIRY data. */
-HVP_HELPER void hvp_add_ata_disk(hvp_facts *facts, hvp_bytes identify);
-HVP_HELPER void hvp_add_scsi_disk(hvp_facts *facts, hvp_bytes inquiry);
+void hvp_add_ata_disk(hvp_facts *facts, hvp_bytes identify);
+void hvp_add_scsi_disk(hvp_facts *facts, hvp_bytes inquiry);
 
 /* The first valid name stays, so offer the sources best first. True if `name` is valid. */
-HVP_HELPER bool hvp_offer_hostname(hvp_facts *facts, hvp_bytes name, const char *source);
+bool hvp_offer_hostname(hvp_facts *facts, hvp_bytes name, const char *source);
 
 /* Fills in the ids from the first 64 bytes of configuration space; false if nothing is there. */
-HVP_HELPER bool hvp_parse_pci_header(hvp_bytes header, hvp_pci_function *function);
+bool hvp_parse_pci_header(hvp_bytes header, hvp_pci_function *function);
 
 /* Starts a function from "00:1f.2" or "0000:00:1f.2"; false if `slot` is neither. */
-HVP_HELPER bool hvp_parse_pci_slot(hvp_bytes slot, hvp_pci_function *function);
+bool hvp_parse_pci_slot(hvp_bytes slot, hvp_pci_function *function);
 
 /* As machine.txt spells it. */
 const char *hvp_marker_name(hvp_marker marker);

@@ -16,7 +16,7 @@ bool hvp_is_hostname(hvp_bytes name)
     return true;
 }
 
-static HVP_HELPER void offer(hvp_hostname *hostname, hvp_bytes name, hvp_bytes source)
+static void offer(hvp_hostname *hostname, hvp_bytes name, hvp_bytes source)
 {
     name = hvp_trim(name);
     if (hostname->name[0] || !hvp_is_hostname(name))
@@ -26,7 +26,7 @@ static HVP_HELPER void offer(hvp_hostname *hostname, hvp_bytes name, hvp_bytes s
 }
 
 /* Empty if `text` is not Base64 or does not fit. */
-static HVP_HELPER hvp_bytes decode_base64(hvp_bytes text, uint8_t *decoded, size_t size)
+static hvp_bytes decode_base64(hvp_bytes text, uint8_t *decoded, size_t size)
 {
     hvp_bytes alphabet =
         hvp_text("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
@@ -83,7 +83,7 @@ static void offer_credential(hvp_hostname *hostname, const hvp_smbios *smbios, c
 }
 
 /* cloud-init's NoCloud puts "ds=nocloud;h=NAME" in the system serial number. */
-static HVP_HELPER void offer_nocloud(hvp_hostname *hostname, hvp_bytes serial)
+static void offer_nocloud(hvp_hostname *hostname, hvp_bytes serial)
 {
     hvp_bytes datasource = hvp_cut(&serial, ';');
     if (!hvp_equals(datasource, "ds=nocloud") && !hvp_equals(datasource, "ds=nocloud-net"))

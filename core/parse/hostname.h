@@ -12,10 +12,10 @@ typedef struct hvp_hostname {
 } hvp_hostname;
 
 /* From 1 to 253 letters, digits, '-' and '.', starting with a letter or digit. */
-HVP_HELPER bool hvp_is_hostname(hvp_bytes name);
+bool hvp_is_hostname(hvp_bytes name);
 
 /* Whether hvp_choose_hostname reads this SMBIOS OEM string. */
-HVP_HELPER bool hvp_is_hostname_credential(hvp_bytes string);
+bool hvp_is_hostname_credential(hvp_bytes string);
 
 /* The first valid one of `override`, the collected name and those in SMBIOS. */
 void hvp_choose_hostname(const char *override, const hvp_facts *facts, const hvp_smbios *smbios,

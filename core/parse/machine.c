@@ -15,7 +15,7 @@ void hvp_parse_machine(const hvp_facts *facts, const hvp_settings *settings, hvp
     hvp_choose_hostname(machine->settings->hostname, facts, &machine->smbios, &machine->hostname);
 }
 
-static HVP_HELPER hvp_bytes either(hvp_bytes preferred, hvp_bytes fallback)
+static hvp_bytes either(hvp_bytes preferred, hvp_bytes fallback)
 {
     return hvp_trim(preferred.size ? preferred : fallback);
 }

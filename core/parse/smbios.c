@@ -84,7 +84,7 @@ bool hvp_take_smbios_structure(hvp_bytes *table, hvp_smbios_structure *structure
     return true;
 }
 
-static HVP_HELPER hvp_bytes string_at(const hvp_smbios_structure *structure, size_t offset)
+static hvp_bytes string_at(const hvp_smbios_structure *structure, size_t offset)
 {
     hvp_bytes rest = structure->strings, string = {0};
     for (unsigned number = hvp_u8(structure->formatted, offset); number > 0; number--)

@@ -59,7 +59,7 @@ typedef struct hvp_smbios {
 } hvp_smbios;
 
 /* Reads a 3.x, 2.x or legacy DMI entry point; false if `bytes` starts with none. */
-HVP_HELPER bool hvp_parse_smbios_entry(hvp_bytes bytes, hvp_smbios_entry *entry);
+bool hvp_parse_smbios_entry(hvp_bytes bytes, hvp_smbios_entry *entry);
 
 /* Stores the table that the entry point at `address` names, or warns and returns false. */
 bool hvp_find_smbios(const hvp_memory *memory, uint64_t address, hvp_facts *facts);
@@ -67,7 +67,7 @@ bool hvp_find_smbios(const hvp_memory *memory, uint64_t address, hvp_facts *fact
 /* Takes the next whole structure off `table`; after the end marker it leaves `table` empty. */
 bool hvp_take_smbios_structure(hvp_bytes *table, hvp_smbios_structure *structure);
 
-HVP_HELPER void hvp_parse_smbios(hvp_bytes table, hvp_smbios *smbios, hvp_warnings *warnings);
+void hvp_parse_smbios(hvp_bytes table, hvp_smbios *smbios, hvp_warnings *warnings);
 
 /* Leaves `text` empty if the UUID is missing or unset. */
 void hvp_format_smbios_uuid(const hvp_smbios *smbios, uint16_t version, char text[37]);

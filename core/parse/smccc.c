@@ -19,7 +19,7 @@ enum {
     VERSION_1_1 = 0x10001,
 };
 
-static HVP_HELPER bool fadt_declares_hvc(hvp_bytes fadt)
+static bool fadt_declares_hvc(hvp_bytes fadt)
 {
     /* The field is reserved, and may hold anything, before FADT 5.1. */
     uint8_t revision = hvp_u8(fadt, FADT_REVISION);

@@ -23,7 +23,7 @@ extern const hvp_text_sign hvp_firmware_vendors[], hvp_mac_prefixes[];
 extern const hvp_text_sign hvp_disk_serials[], hvp_disk_models[], hvp_smccc_uids[];
 
 /* The first row that matches, or NULL. */
-HVP_HELPER const hvp_text_sign *hvp_find_sign(const hvp_text_sign *signs, hvp_bytes text);
+const hvp_text_sign *hvp_find_sign(const hvp_text_sign *signs, hvp_bytes text);
 
 /* For operators whose bare metal carries the same strings as their VMs. */
 typedef enum hvp_proviso {

@@ -1,7 +1,12 @@
 /* hvprobe.efi: read the options, collect, judge, print, deliver, leave. */
+#include "../deliver/chain.h"
+#include "../deliver/post.h"
+#include "../deliver/save.h"
+#include "../deliver/variables.h"
+#include "../net/network.h"
+#include "command/present.h"
 #include "menu.h"
 #include "options/gate.h"
-#include "report/present.h"
 
 #define CONFIG_NAME "hvprobe.conf"
 

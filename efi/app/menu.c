@@ -1,5 +1,7 @@
 #include "menu.h"
 
+#include "../deliver/save.h"
+
 enum {
     WATCHDOG_SECONDS = 5 * 60, /* what the boot manager sets */
     WATCHDOG_CODE = 0x10000,   /* the first that is not the firmware's own */

@@ -2,7 +2,7 @@
 #ifndef HVP_EFI_MENU_H
 #define HVP_EFI_MENU_H
 
-#include "../deliver/deliver.h"
+#include "../deliver/run.h"
 
 /* Gives the boot manager's watchdog its usual time again, and `extra_seconds` more. */
 void rearm_watchdog(const origin *from, unsigned extra_seconds);

@@ -44,11 +44,11 @@ hvp_handles hvp_handles_with(const EFI_GUID *guid);
 /* `attributes` may be NULL. `size` is the room in `value`, and becomes the variable's size. */
 EFI_STATUS hvp_get_variable(const char *name, const EFI_GUID *guid, UINT32 *attributes, UINTN *size,
                             void *value);
-HVP_HELPER EFI_STATUS hvp_set_variable(const char *name, const EFI_GUID *guid, UINT32 attributes,
-                                       hvp_bytes value);
+EFI_STATUS hvp_set_variable(const char *name, const EFI_GUID *guid, UINT32 attributes,
+                            hvp_bytes value);
 
 /* From UTF-8 to terminated UTF-16. Returns the length in units, or SIZE_MAX if it does not fit. */
-HVP_HELPER size_t hvp_widen(hvp_bytes text, CHAR16 *wide, size_t capacity);
+size_t hvp_widen(hvp_bytes text, CHAR16 *wide, size_t capacity);
 
 /* From UTF-16 up to its NUL or `capacity` units, to a C string that is cut short if need be. */
 void hvp_narrow(const void *wide, size_t capacity, char *text, size_t size);

@@ -1,6 +1,6 @@
 /* Starting the next loader, through LoadImage so that Secure Boot checks it. */
+#include "chain.h"
 #include "../base/memory_map.h"
-#include "deliver.h"
 
 enum {
     LARGEST_LOADER = 1 << 30,

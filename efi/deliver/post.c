@@ -1,6 +1,6 @@
 /* The POST, straight over TCP4: edk2's HTTP driver refuses http:// by default, or is absent. */
+#include "post.h"
 #include "../net/network.h"
-#include "deliver.h"
 #include "net/http.h"
 
 HVP_GUID(tcp4_guid, 0x65530bc7, 0xa359, 0x410f, 0xb0, 0x10, 0x5a, 0xad, 0xc7, 0xec, 0x2b, 0x62);

@@ -1,8 +1,8 @@
 /* Reports and captures, on the volume that hvprobe came from. */
+#include "save.h"
+#include "../volume/volume.h"
 #include "capture/capture.h"
-#include "deliver.h"
 #include "report/summary.h"
-#include "volume.h"
 
 #define SURVEY_FOLDER "hvprobe"
 #define JSON_NAME     "report.json"

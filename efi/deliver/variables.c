@@ -1,5 +1,5 @@
+#include "variables.h"
 #include "../collect/collect.h"
-#include "deliver.h"
 #include "report/summary.h"
 
 enum {

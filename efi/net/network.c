@@ -1,7 +1,5 @@
 #include "network.h"
 
-#include "../deliver/deliver.h"
-
 enum {
     TICKS_PER_MILLISECOND = 10000,
     POLL_MICROSECONDS = 1000,

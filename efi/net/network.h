@@ -44,10 +44,13 @@ static inline bool is_set(EFI_IPv4_ADDRESS address)
     return !hvp_all(hvp_view(&address, sizeof address), 0);
 }
 
+/* Binds the network drivers if the firmware has not, so that the report has the MACs. */
+void prepare_network(void);
+
 /* The PXE lease if there is one, else an address that the firmware has, else a new lease. */
 const char *find_station(deadline *limit, station *self);
 
-HVP_HELPER const char *resolve_host(const station *self, hvp_bytes host, deadline *limit,
-                                    EFI_IPv4_ADDRESS *address);
+const char *resolve_host(const station *self, hvp_bytes host, deadline *limit,
+                         EFI_IPv4_ADDRESS *address);
 
 #endif

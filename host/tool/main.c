@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "command/present.h"
 #include "options/gate.h"
-#include "report/present.h"
 #include "tool.h"
 
 enum {

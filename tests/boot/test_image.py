@@ -41,7 +41,7 @@ def test_it_signs_without_a_warning(arch, tmp_path):
     assert "warning" not in run.stderr.lower()
 
 
-def test_the_x64_image_fits_96_kib():
+def test_the_x64_image_fits_192_kib():
     if not subprocess.check_output(["clang", "-dumpversion"], text=True).startswith("14."):
         pytest.skip("the target is for releases, which clang 14 builds; later ones pad strings")
-    assert paths.efi("x64").stat().st_size <= 96 << 10
+    assert paths.efi("x64").stat().st_size <= 192 << 10

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "command/present.h"
 #include "harness.h"
 #include "net/http.h"
 #include "options/gate.h"
 #include "parse/hostname.h"
-#include "report/present.h"
 
 static bool read_named_file(void *context, const char *path, hvp_bytes *file,
                             char error[HVP_LONG_TEXT_SIZE])

@@ -3,6 +3,7 @@
 Writes each fuzz target's first inputs to FOLDER/TARGET/, and its dictionary to FOLDER/TARGET.dict.
 """
 import re
+import runpy
 import struct
 import sys
 from pathlib import Path
@@ -171,6 +172,12 @@ VOCABULARY = {
     "http": ["net/http.c"],
     "capture": ["capture/*.c", "parse/facts.c", "signatures/devices.c"],
 }
+
+# Further targets each have a file, seeds_TARGET.py, with its own SEEDS and VOCABULARY lists.
+for module in sorted(Path(__file__).parent.glob("seeds_*.py")):
+    defined = runpy.run_path(str(module))
+    SEEDS[module.stem.removeprefix("seeds_")] = defined["SEEDS"]
+    VOCABULARY[module.stem.removeprefix("seeds_")] = defined["VOCABULARY"]
 
 
 def dictionary(target):

@@ -1,7 +1,7 @@
 #include "origin.h"
 
 #include "../collect/collect.h"
-#include "../deliver/volume.h"
+#include "../volume/volume.h"
 #include "parse/dhcp.h"
 
 HVP_GUID(ipxe_download, 0x3eaeaebd, 0xdecf, 0x493b, 0x9b, 0xd1, 0xcd, 0xb2, 0xde, 0xca, 0xe7, 0x19);

@@ -11,7 +11,7 @@ EFI_STATUS read_whole_file(EFI_HANDLE device, const char *path, size_t limit, ui
                            size_t *size);
 
 /* Creates whatever part of the path is missing. The caller closes the folder. */
-HVP_HELPER EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder);
+EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder);
 
 bool file_exists(EFI_FILE *folder, const char *name);
 

@@ -21,7 +21,7 @@ typedef struct origin {
 void find_origin(EFI_HANDLE image, origin *from);
 
 /* Up to and including the last slash, of either kind. */
-HVP_HELPER hvp_bytes folder_of(hvp_bytes path);
+hvp_bytes folder_of(hvp_bytes path);
 
 typedef struct fetched {
     uint8_t *data; /* for hvp_free */

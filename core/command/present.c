@@ -1,4 +1,4 @@
-#include "report/present.h"
+#include "command/present.h"
 
 #include "base/text.h"
 #include "options/gate.h"

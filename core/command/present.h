@@ -1,6 +1,6 @@
 /* Printing what the options ask for. */
-#ifndef HVP_REPORT_PRESENT_H
-#define HVP_REPORT_PRESENT_H
+#ifndef HVP_COMMAND_PRESENT_H
+#define HVP_COMMAND_PRESENT_H
 
 #include "options/options.h"
 
