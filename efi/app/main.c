@@ -1,4 +1,5 @@
 /* hvprobe.efi: read the options, collect, judge, print, deliver, leave. */
+#include "../console/watchdog.h"
 #include "../deliver/chain.h"
 #include "../deliver/post.h"
 #include "../deliver/save.h"
@@ -82,7 +83,7 @@ static bool deliver(const hvp_options *options)
     if (options->capture)
         delivered &= save_capture(&state, options->capture);
     if (options->post) {
-        rearm_watchdog(&state.from, timeout);
+        rearm_watchdog(timeout);
         delivered &= post_report(&state.result, options->post, timeout);
     }
     return delivered;
@@ -141,14 +142,14 @@ static hvp_then linger(unsigned pause, bool may_chain, hvp_exit *status)
     if (pause) {
         bool interrupted = count_down(pause);
         then = interrupted ? show_menu(&state, then == HVP_THEN_MENU) : then;
-        rearm_watchdog(&state.from, 0);
+        rearm_watchdog(0);
         may_chain = may_chain && (!interrupted || then == HVP_THEN_DEFAULT);
     }
     if (may_chain && options->chain && !chain_loader(&state, *status))
         *status = HVP_EXIT_ERROR;
     if (then == HVP_THEN_MENU) {
         then = show_menu(&state, true);
-        rearm_watchdog(&state.from, 0);
+        rearm_watchdog(0);
     }
     if (then == HVP_THEN_DEFAULT)
         return state.from.by_boot_manager ? HVP_THEN_NEXT : HVP_THEN_RETURN;
@@ -175,6 +176,7 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
 {
     hvp_use_firmware(system);
     find_origin(image, &state.from);
+    adopt_watchdog(state.from.by_boot_manager);
     state.options = &parser.options;
     bool configured = read_options(&state.from), may_chain = false;
     unsigned pause = pause_for(state.options, configured);

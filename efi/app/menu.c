@@ -1,28 +1,16 @@
 #include "menu.h"
 
+#include "../console/keys.h"
+#include "../console/watchdog.h"
 #include "../deliver/save.h"
 
 enum {
-    WATCHDOG_SECONDS = 5 * 60, /* what the boot manager sets */
-    WATCHDOG_CODE = 0x10000,   /* the first that is not the firmware's own */
     IDLE_SECONDS = 30 * 60,
     BOOT_TO_SETUP = 1,
     LINE_WIDTH = 78,
 };
 
 static const EFI_GUID global_variables = EFI_GLOBAL_VARIABLE;
-
-static void stop_watchdog(void)
-{
-    hvp_boot->SetWatchdogTimer(0, WATCHDOG_CODE, 0, NULL);
-}
-
-void rearm_watchdog(const origin *from, unsigned extra_seconds)
-{
-    /* The shell and GRUB run without one, and would not expect it back. */
-    if (from->by_boot_manager)
-        hvp_boot->SetWatchdogTimer(WATCHDOG_SECONDS + extra_seconds, WATCHDOG_CODE, 0, NULL);
-}
 
 static void erase_line(const hvp_sink *sink)
 {

@@ -4,9 +4,6 @@
 
 #include "../deliver/run.h"
 
-/* Gives the boot manager's watchdog its usual time again, and `extra_seconds` more. */
-void rearm_watchdog(const origin *from, unsigned extra_seconds);
-
 /* True if a key cut it short. */
 bool count_down(unsigned seconds);
 

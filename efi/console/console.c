@@ -1,9 +1,7 @@
 #include "console.h"
 
 enum {
-    TICKS_PER_SECOND = 10000000,
     STANDARD_ROWS = 25,
-    MOST_STALE_KEYS = 64,
     BACKGROUND_BITS = 0x70,
 };
 
@@ -87,75 +85,4 @@ bool say(const char *format, ...)
     va_end(arguments);
     flush_console();
     return false;
-}
-
-const char *describe_status(EFI_STATUS status)
-{
-    static const struct {
-        EFI_STATUS status;
-        const char *text;
-    } texts[] = {
-        {EFI_LOAD_ERROR, "it could not be loaded"},
-        {EFI_INVALID_PARAMETER, "the firmware finds it invalid"},
-        {EFI_UNSUPPORTED, "the firmware does not support it"},
-        {EFI_BUFFER_TOO_SMALL, "it is too large"},
-        {EFI_DEVICE_ERROR, "the device reported an error"},
-        {EFI_WRITE_PROTECTED, "it is read-only"},
-        {EFI_OUT_OF_RESOURCES, "out of memory or space"},
-        {EFI_VOLUME_CORRUPTED, "the file system is damaged"},
-        {EFI_VOLUME_FULL, "the disk is full"},
-        {EFI_NO_MEDIA, "the disk or cable is missing"},
-        {EFI_MEDIA_CHANGED, "the disk was changed"},
-        {EFI_NOT_FOUND, "not found"},
-        {EFI_ACCESS_DENIED, "access denied"},
-        {EFI_TIMEOUT, "timed out"},
-        {EFI_ABORTED, "aborted"},
-        {EFI_TFTP_ERROR, "the TFTP server refused it"},
-        {EFI_SECURITY_VIOLATION, "security violation"},
-        {HVP_IS_A_FOLDER, "it is a folder"},
-        {HVP_NOT_A_FOLDER, "a file stands where a folder is needed"},
-    };
-    static char numbered[32];
-    for (size_t i = 0; i < HVP_COUNT(texts); i++)
-        if (texts[i].status == status)
-            return texts[i].text;
-    HVP_FORMAT(numbered, "EFI status 0x%llx", (unsigned long long)status);
-    return numbered;
-}
-
-/* On some firmware a read with no key waiting never returns, so read only after the event. */
-static int read_key(void)
-{
-    EFI_INPUT_KEY key;
-    return EFI_ERROR(hvp_system->ConIn->ReadKeyStroke(hvp_system->ConIn, &key)) ? NO_KEY
-                                                                                : key.UnicodeChar;
-}
-
-static bool has_keyboard(void)
-{
-    return hvp_system->ConIn && hvp_system->ConIn->WaitForKey;
-}
-
-void forget_keys(void)
-{
-    for (int i = 0; i < MOST_STALE_KEYS && has_keyboard(); i++)
-        if (hvp_boot->CheckEvent(hvp_system->ConIn->WaitForKey) || read_key() == NO_KEY)
-            return;
-}
-
-int wait_for_key(unsigned seconds)
-{
-    EFI_EVENT events[2] = {NULL, has_keyboard() ? hvp_system->ConIn->WaitForKey : NULL};
-    int key = NO_KEY;
-    flush_console();
-    if (EFI_ERROR(hvp_boot->CreateEvent(EVT_TIMER, 0, NULL, NULL, &events[0])))
-        return key;
-    /* The timer comes first, so a keyboard that signals without end cannot hold it off. */
-    UINTN fired = 1;
-    if (!EFI_ERROR(
-            hvp_boot->SetTimer(events[0], TimerRelative, (UINT64)seconds * TICKS_PER_SECOND)))
-        while (key == NO_KEY && !hvp_boot->WaitForEvent(events[1] ? 2 : 1, events, &fired) && fired)
-            key = read_key();
-    hvp_boot->CloseEvent(events[0]);
-    return key;
 }

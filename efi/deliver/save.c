@@ -2,7 +2,7 @@
 #include "save.h"
 #include "../volume/volume.h"
 #include "capture/capture.h"
-#include "report/summary.h"
+#include "report/file_name.h"
 
 #define SURVEY_FOLDER "hvprobe"
 #define JSON_NAME     "report.json"

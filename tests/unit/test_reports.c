@@ -2,6 +2,7 @@
 #include "command/present.h"
 #include "parse/facts.h"
 #include "report/json.h"
+#include "report/file_name.h"
 #include "report/summary.h"
 #include "unit/support/parsing.h"
 
