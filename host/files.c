@@ -6,38 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct hvp_block {
-    struct hvp_block *next;
-    max_align_t data[];
-} hvp_block;
-
-void *hvp_pool_take(hvp_pool *pool, size_t size)
-{
-    hvp_block *block = malloc(sizeof *block + size);
-    if (!block)
-        return NULL;
-    block->next = pool->blocks;
-    pool->blocks = block;
-    return block->data;
-}
-
-void hvp_pool_free(hvp_pool *pool)
-{
-    while (pool->blocks) {
-        hvp_block *block = pool->blocks;
-        pool->blocks = block->next;
-        free(block);
-    }
-}
-
-static uint8_t *grow_newest(hvp_pool *pool, size_t size)
-{
-    hvp_block *block = realloc(pool->blocks, sizeof *block + size);
-    if (block)
-        pool->blocks = block;
-    return block ? (uint8_t *)block->data : NULL;
-}
-
 /* `expected` is only a guess: files in /sys and /proc misstate their size. */
 static int read_to_end(hvp_pool *pool, int descriptor, size_t expected, size_t limit,
                        hvp_bytes *file)
@@ -57,7 +25,7 @@ static int read_to_end(hvp_pool *pool, int descriptor, size_t expected, size_t l
             return EFBIG;
         if (size == capacity) {
             capacity = hvp_min(2 * capacity + 4096, limit + 1);
-            data = grow_newest(pool, capacity);
+            data = hvp_pool_resize_last(pool, capacity);
         }
     }
     return ENOMEM;

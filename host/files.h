@@ -2,16 +2,7 @@
 #ifndef HVP_HOST_FILES_H
 #define HVP_HOST_FILES_H
 
-#include "base/bytes.h"
-
-/* Allocations that are freed together. Start it zeroed. */
-typedef struct hvp_pool {
-    struct hvp_block *blocks;
-} hvp_pool;
-
-/* Not zeroed; NULL if memory ran out. */
-void *hvp_pool_take(hvp_pool *pool, size_t size);
-void hvp_pool_free(hvp_pool *pool);
+#include "os/files.h"
 
 /*
  * Reads `path`, relative to the open folder `folder` or AT_FDCWD. Returns 0 or an errno value:

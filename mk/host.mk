@@ -4,7 +4,8 @@ CC := gcc
 endif
 CFLAGS ?= -O2 -g
 HOST_FLAGS := $(COMMON_FLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
-HOST_LIBRARY_SOURCES := $(CORE_SOURCES) host/files.c $(sort $(wildcard host/collect/*.c))
+HOST_LIBRARY_SOURCES := $(CORE_SOURCES) host/files.c host/linux/input.c \
+    $(sort $(wildcard host/base/*.c host/os/*.c host/collect/*.c))
 HOST_TOOL_SOURCES := $(filter-out $(HOST_LIBRARY_SOURCES) host/windows/%,$(sort $(wildcard host/*/*.c)))
 
 .PHONY: host
