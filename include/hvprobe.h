@@ -6,7 +6,7 @@
  *         puts(hvp_brand(facts, NULL));
  *     hvp_release(facts);
  *
- * Only the two collectors allocate or touch the machine. Everything else is a pure function of
+ * Only the collectors allocate or touch the machine. Everything else is a pure function of
  * its arguments, safe on any thread and on damaged facts. Structures gain fields in later
  * releases, so start each one zeroed and set fields by name.
  *
@@ -19,6 +19,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/*
+ * <windows.h> makes `interface` a macro, and two fields below have that name. The macro is put
+ * back at the end of this file, so `#undef interface` before you use either field on Windows.
+ */
+#pragma push_macro("interface")
+#undef interface
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -28,13 +35,14 @@ extern "C" {
 enum {
     HVP_DEFAULT_THRESHOLD = 100,
     HVP_STRONG = 100, /* a technique worth fewer points is weak */
-    HVP_MAX_TECHNIQUES = 64,
+    HVP_MAX_TECHNIQUES = 128,
     HVP_MAX_CUSTOM_TECHNIQUES = 16,
     HVP_MAX_CANDIDATES = 16,
-    HVP_MAX_CPUID_LEAVES = 80,
+    HVP_MAX_CPUID_LEAVES = 128,
     HVP_MAX_MACS = 32,
     HVP_MAX_DISKS = 32,
     HVP_MAX_WARNINGS = 12,
+    HVP_SHORT_TEXT_SIZE = 32,
     HVP_TEXT_SIZE = 128,
     HVP_LONG_TEXT_SIZE = 256
 };
@@ -48,7 +56,8 @@ typedef struct hvp_bytes {
 } hvp_bytes;
 
 typedef struct hvp_cpuid_leaf {
-    uint32_t leaf, eax, ebx, ecx, edx; /* always subleaf 0 */
+    uint32_t leaf, eax, ebx, ecx, edx;
+    uint32_t subleaf; /* what ECX held when CPUID ran */
 } hvp_cpuid_leaf;
 
 typedef struct hvp_acpi_table {
@@ -67,6 +76,13 @@ typedef struct hvp_disk {
     char model[48], serial[24];
 } hvp_disk;
 
+/* Laid out like EFI_GUID. */
+typedef struct hvp_guid {
+    uint32_t data1;
+    uint16_t data2, data3;
+    uint8_t data4[8];
+} hvp_guid;
+
 /* Things whose mere presence is the fact. */
 typedef enum hvp_marker {
     HVP_MARKER_XENBUS,         /* UEFI protocol */
@@ -76,6 +92,7 @@ typedef enum hvp_marker {
     HVP_MARKER_VMM_BOOT_ORDER, /* OVMF's VMMBootOrder0000 variable */
     HVP_MARKER_SNP_BLOB,       /* UEFI configuration table */
     HVP_MARKER_XEN_DOM0,       /* Linux says that it is Xen's control domain */
+    HVP_MARKER_XEN_GUEST,      /* Linux says that it runs on Xen, in another domain */
     HVP_MARKER_COUNT
 } hvp_marker;
 
@@ -83,6 +100,43 @@ typedef struct hvp_number {
     bool known;
     uint64_t value;
 } hvp_number;
+
+typedef struct hvp_flag {
+    bool known, value;
+} hvp_flag;
+
+/* Whether a machine can host virtual machines. */
+typedef enum hvp_virtualization {
+    HVP_VIRTUALIZATION_UNKNOWN,
+    HVP_VIRTUALIZATION_ENABLED,
+    HVP_VIRTUALIZATION_DISABLED, /* the processor has it, but firmware has switched it off */
+    HVP_VIRTUALIZATION_UNSUPPORTED
+} hvp_virtualization;
+
+typedef enum hvp_tpm {
+    HVP_TPM_UNKNOWN,
+    HVP_TPM_NONE,
+    HVP_TPM_1_2,
+    HVP_TPM_2_0
+} hvp_tpm;
+
+/* The instructions that the source `active` tries. Each of them may fault. */
+typedef enum hvp_trial {
+    HVP_TRIAL_CONTROL_MSR, /* RDMSR of a register that nothing defines */
+    HVP_TRIAL_HYPERCALL,   /* VMCALL or VMMCALL, with a number that nothing defines */
+    HVP_TRIAL_COUNT
+} hvp_trial;
+
+typedef enum hvp_trial_end {
+    HVP_NOT_TRIED,
+    HVP_FAULTED,
+    HVP_COMPLETED
+} hvp_trial_end;
+
+typedef struct hvp_trial_result {
+    hvp_trial_end end;
+    uint64_t value; /* what the instruction gave, or the vector of its fault */
+} hvp_trial_result;
 
 typedef struct hvp_warnings {
     size_t count;
@@ -118,6 +172,28 @@ typedef struct hvp_facts {
     uint32_t smccc_uid[4]; /* the hypervisor's, as w0 to w3 */
 
     hvp_warnings warnings;
+
+    const hvp_guid *modules; /* the file names of the firmware's loaded drivers */
+    size_t module_count;
+    hvp_number sbi_id; /* RISC-V: the SBI implementation id */
+    hvp_trial_result trials[HVP_TRIAL_COUNT];
+
+    /* What an operating system says, which is all that some files tell. */
+    char os_hypervisor[HVP_SHORT_TEXT_SIZE]; /* lscpu's "Hypervisor vendor", or /sys/hypervisor */
+    hvp_flag os_hypervisor_flag;             /* "hypervisor" among the flags of /proc/cpuinfo */
+    hvp_virtualization os_virtualization;
+    char cpu_name[HVP_TEXT_SIZE]; /* for when there is no CPUID */
+
+    /* These describe the machine, and play no part in the verdict. */
+    hvp_number memory_bytes;    /* the RAM that the firmware or the operating system sees */
+    hvp_number cpu_count;       /* logical processors that are enabled */
+    hvp_number feature_control; /* Intel's MSR 0x3A, where firmware switches VT-x off */
+    hvp_number vm_cr;           /* AMD's MSR 0xC0010114, where firmware switches AMD-V off */
+    hvp_number exception_level; /* Arm: the level that the firmware runs at */
+    hvp_flag has_el2;           /* Arm: the processor implements EL2 */
+    hvp_flag secure_boot;
+    hvp_tpm tpm;
+    char time[HVP_SHORT_TEXT_SIZE]; /* 2030-01-31T23:59:59, then Z or +01:00 if the zone is known */
 } hvp_facts;
 
 /*
@@ -125,7 +201,15 @@ typedef struct hvp_facts {
  * for its platform. `system_table` is the EFI_SYSTEM_TABLE, with boot services still running.
  */
 hvp_facts *hvp_collect_linux(void);
+hvp_facts *hvp_collect_windows(void);
 hvp_facts *hvp_collect_efi(void *image_handle, void *system_table);
+
+/* The same, but a source that `settings` disables is not read. `settings` may be NULL. */
+struct hvp_settings;
+hvp_facts *hvp_collect_linux_with(const struct hvp_settings *settings);
+hvp_facts *hvp_collect_windows_with(const struct hvp_settings *settings);
+hvp_facts *hvp_collect_efi_with(void *image_handle, void *system_table,
+                                const struct hvp_settings *settings);
 
 /* Frees what a collector returned. NULL is allowed. */
 void hvp_release(hvp_facts *facts);
@@ -133,8 +217,11 @@ void hvp_release(hvp_facts *facts);
 /* Fills in the registers of `leaf->leaf`, or returns false if that leaf is unavailable. */
 typedef bool hvp_cpuid_source(void *context, hvp_cpuid_leaf *leaf);
 
-/* Stores the leaves that the techniques need. No leaf is asked for twice. */
+/* Stores the leaves that the techniques need. It asks for subleaf 0 only, and for none twice. */
 void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context);
+
+/* The same, for a source that honours `leaf->subleaf`: it is asked for other subleaves too. */
+void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context);
 
 /* ---- Techniques and settings ---- */
 
@@ -150,6 +237,9 @@ typedef enum hvp_source {
     HVP_SOURCE_NETWORK,
     HVP_SOURCE_STORAGE,
     HVP_SOURCE_SMCCC,
+    HVP_SOURCE_ACTIVE, /* instructions that may fault: see hvp_settings.deep */
+    HVP_SOURCE_SBI,
+    HVP_SOURCE_SYSTEM, /* what the operating system says */
     HVP_SOURCE_COUNT
 } hvp_source;
 
@@ -170,7 +260,7 @@ typedef struct hvp_observation {
 typedef struct hvp_technique {
     const char *id, *title;
     hvp_source source;
-    unsigned points; /* 0 to 1000; HVP_STRONG or more convicts alone */
+    unsigned points; /* 0 to 1000; HVP_STRONG is enough for the verdict "virtual" */
     hvp_status (*run)(const hvp_facts *facts, void *context, hvp_observation *observation);
     void *context;
 } hvp_technique;
@@ -186,6 +276,8 @@ typedef struct hvp_settings {
     bool disabled_sources[HVP_SOURCE_COUNT];
     const hvp_technique *custom[HVP_MAX_CUSTOM_TECHNIQUES];
     size_t custom_count;
+
+    bool deep; /* hvp_collect_efi_with also reads the source `active` */
 } hvp_settings;
 
 /* Leaves out a technique or a whole source; false if `id` is neither. */
@@ -238,6 +330,12 @@ typedef struct hvp_identity {
     hvp_number idt_base;
     uint8_t macs[HVP_MAX_MACS][6];
     size_t mac_count;
+    char bios_version[HVP_TEXT_SIZE], bios_date[HVP_SHORT_TEXT_SIZE], asset_tag[HVP_TEXT_SIZE];
+    hvp_number memory_mib, cpu_count;
+    hvp_virtualization virtualization;
+    hvp_flag secure_boot;
+    hvp_tpm tpm;
+    char time[HVP_SHORT_TEXT_SIZE]; /* when the facts were read */
 } hvp_identity;
 
 /* The JSON report as a structure; NULL stands for null. Too large for a firmware stack. */
@@ -255,6 +353,7 @@ typedef struct hvp_result {
     hvp_finding findings[HVP_MAX_TECHNIQUES];
     size_t finding_count;
     hvp_warnings warnings;
+    hvp_flag disguised; /* known for a VM only: it hides the hypervisor bit and its SMBIOS name */
 } hvp_result;
 
 /* Fills in the whole result. It keeps no pointer into `facts`. */
@@ -288,5 +387,7 @@ void hvp_render_json(const hvp_result *result, const hvp_sink *sink);
 #ifdef __cplusplus
 }
 #endif
+
+#pragma pop_macro("interface")
 
 #endif

@@ -10,8 +10,8 @@ void hvp_write_cpuid_txt(const hvp_machine *machine, const hvp_sink *sink)
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *at = &facts->cpuid[i];
         hvp_put(sink, i ? "" : "CPU:\n");
-        hvp_print(sink, "   0x%08x 0x00: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n", at->leaf,
-                  at->eax, at->ebx, at->ecx, at->edx);
+        hvp_print(sink, "   0x%08x 0x%02x: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n", at->leaf,
+                  at->subleaf, at->eax, at->ebx, at->ecx, at->edx);
     }
 }
 
@@ -30,14 +30,14 @@ static bool take_register(hvp_bytes *line, const char *name, uint32_t *value)
     return hvp_is_id(hvp_cut(&token, '='), name) && token.size == 10 && parse_word(token, value);
 }
 
-static bool parse_line(hvp_bytes line, hvp_cpuid_leaf *leaf, uint32_t *subleaf)
+static bool parse_line(hvp_bytes line, hvp_cpuid_leaf *leaf)
 {
     /* Old releases of cpuid print no subleaf. */
     hvp_bytes numbers = hvp_cut(&line, ':');
     line = hvp_trim(line);
-    *subleaf = 0;
+    leaf->subleaf = 0;
     return parse_word(hvp_take_token(&numbers), &leaf->leaf) &&
-           (!numbers.size || parse_word(hvp_trim(numbers), subleaf)) &&
+           (!numbers.size || parse_word(hvp_trim(numbers), &leaf->subleaf)) &&
            take_register(&line, "eax", &leaf->eax) && take_register(&line, "ebx", &leaf->ebx) &&
            take_register(&line, "ecx", &leaf->ecx) && take_register(&line, "edx", &leaf->edx);
 }
@@ -46,7 +46,7 @@ static bool find_listed(void *context, hvp_cpuid_leaf *leaf)
 {
     const hvp_replay *replay = context;
     for (size_t i = 0; i < replay->leaf_count; i++) {
-        if (replay->leaves[i].leaf == leaf->leaf) {
+        if (replay->leaves[i].leaf == leaf->leaf && replay->leaves[i].subleaf == leaf->subleaf) {
             *leaf = replay->leaves[i];
             return true;
         }
@@ -69,16 +69,16 @@ bool hvp_read_cpuid_txt(hvp_replay *replay, hvp_bytes file)
         if (!hvp_is_id(hvp_head(line, 2), "0x"))
             continue;
         hvp_cpuid_leaf leaf;
-        uint32_t subleaf;
-        if (!parse_line(line, &leaf, &subleaf))
+        if (!parse_line(line, &leaf))
             return hvp_refuse(replay, "expected a leaf and four registers; run `" COMMAND "`");
         has_data = true;
-        if (subleaf)
+        /* Some leaves have dozens of subleaves, which must not use up the room. */
+        if (leaf.subleaf && !hvp_keeps_subleaf(&leaf))
             continue;
         if (replay->leaf_count == HVP_MAX_LISTED_LEAVES)
             return hvp_refuse(replay, "too many leaves for one CPU (limit 1,024)");
         replay->leaves[replay->leaf_count++] = leaf;
     }
-    hvp_read_cpuid(&replay->facts, find_listed, replay);
+    hvp_read_cpuid_with_subleaves(&replay->facts, find_listed, replay);
     return has_data || hvp_refuse_unless_blank(replay, file, COMMAND);
 }

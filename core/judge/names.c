@@ -18,8 +18,8 @@ const char *hvp_status_name(hvp_status status)
 const char *hvp_source_name(hvp_source source)
 {
     static const char *const names[HVP_SOURCE_COUNT] = {
-        "cpuid",      "registers", "hostname", "smbios",  "acpi",  "pci",
-        "devicetree", "firmware",  "network",  "storage", "smccc",
+        "cpuid",    "registers", "hostname", "smbios", "acpi",   "pci", "devicetree",
+        "firmware", "network",   "storage",  "smccc",  "active", "sbi", "system",
     };
     return NAME_IN(names, source);
 }

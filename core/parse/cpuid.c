@@ -2,23 +2,33 @@
 
 #include "base/text.h"
 
-#define LEAF_EXTENDED   0x80000000U
-#define LEAF_BRAND      0x80000002U
-#define LEAF_ENCRYPTION 0x8000001FU
-#define LAST_BASE       0x4000FF00U
+#define LEAF_EXTENDED          0x80000000U
+#define LEAF_EXTENDED_FEATURES 0x80000001U
+#define LEAF_BRAND             0x80000002U
+#define LEAF_ENCRYPTION        0x8000001FU
+#define LAST_BASE              0x4000FF00U
 
 enum {
     BASE_STEP = 0x100,
     LEAVES_KEPT_PER_RANGE = 13, /* up to Hyper-V's isolation leaf */
+    LEAF_STRUCTURED_FEATURES = 7,
+    LAST_SUBLEAF_KEPT = 3,
     SEV_SUPPORTED = 1 << 1,
+    SVM_SUPPORTED = 1 << 2,
+    VMX_SUPPORTED = 1 << 5,
 };
+
+const hvp_cpuid_leaf *hvp_subleaf(const hvp_facts *facts, uint32_t number, uint32_t subleaf)
+{
+    for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++)
+        if (facts->cpuid[i].leaf == number && facts->cpuid[i].subleaf == subleaf)
+            return &facts->cpuid[i];
+    return NULL;
+}
 
 const hvp_cpuid_leaf *hvp_leaf(const hvp_facts *facts, uint32_t number)
 {
-    for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++)
-        if (facts->cpuid[i].leaf == number)
-            return &facts->cpuid[i];
-    return NULL;
+    return hvp_subleaf(facts, number, 0);
 }
 
 const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_range *range,
@@ -87,11 +97,25 @@ bool hvp_has_sev_status(const hvp_facts *facts)
            extended->eax >= LEAF_ENCRYPTION && encryption && encryption->eax & SEV_SUPPORTED;
 }
 
+bool hvp_has_vmx(const hvp_facts *facts)
+{
+    const hvp_cpuid_leaf *features = hvp_leaf(facts, 1);
+    return features && features->ecx & VMX_SUPPORTED;
+}
+
+bool hvp_has_svm(const hvp_facts *facts)
+{
+    const hvp_cpuid_leaf *features = hvp_leaf(facts, LEAF_EXTENDED_FEATURES);
+    return features && features->ecx & SVM_SUPPORTED;
+}
+
 void hvp_parse_cpuid(const hvp_facts *facts, hvp_cpu *cpu)
 {
     *cpu = (hvp_cpu){.features = hvp_leaf(facts, 1), .hypervisor_bit = has_hypervisor_bit(facts)};
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *leaf = &facts->cpuid[i];
+        if (leaf->subleaf)
+            continue;
         if (leaf->leaf == 0) {
             store_words(cpu->vendor, leaf->ebx, leaf->edx, leaf->ecx);
         } else if (leaf->leaf - LEAF_BRAND < 3) {
@@ -161,6 +185,8 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
     uint32_t last_basic = read_leaf(&from, 0, HVP_LEAF_TDX);
     if (last_basic >= 1)
         read_leaf(&from, 1, 0);
+    if (last_basic >= LEAF_STRUCTURED_FEATURES)
+        read_leaf(&from, LEAF_STRUCTURED_FEATURES, 0);
     if (last_basic >= HVP_LEAF_TDX)
         read_leaf(&from, HVP_LEAF_TDX, 0);
 
@@ -169,8 +195,28 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
     uint32_t last_extended = read_leaf(&from, LEAF_EXTENDED, LEAF_ENCRYPTION);
     if (last_extended - LEAF_EXTENDED > 0xFFFF)
         return;
-    for (uint32_t leaf = LEAF_BRAND; leaf < LEAF_BRAND + 3 && leaf <= last_extended; leaf++)
+    for (uint32_t leaf = LEAF_EXTENDED_FEATURES; leaf < LEAF_BRAND + 3 && leaf <= last_extended;
+         leaf++)
         read_leaf(&from, leaf, 0);
     if (last_extended >= LEAF_ENCRYPTION)
         read_leaf(&from, LEAF_ENCRYPTION, 0);
+}
+
+bool hvp_keeps_subleaf(const hvp_cpuid_leaf *leaf)
+{
+    return leaf->leaf == LEAF_STRUCTURED_FEATURES && leaf->subleaf <= LAST_SUBLEAF_KEPT;
+}
+
+void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context)
+{
+    const reader from = {facts, source, context};
+    hvp_read_cpuid(facts, source, context);
+
+    /* EAX of subleaf 0 is the number of the last subleaf. */
+    const hvp_cpuid_leaf *first = hvp_leaf(facts, LEAF_STRUCTURED_FEATURES);
+    for (uint32_t i = 1; first && i <= hvp_min(first->eax, LAST_SUBLEAF_KEPT); i++) {
+        hvp_cpuid_leaf leaf = {.leaf = first->leaf, .subleaf = i};
+        if (source(context, &leaf))
+            keep(&from, &leaf);
+    }
 }

@@ -3,9 +3,11 @@
 
 #include "base/bytes.h"
 
-#define HVP_LEAF_HYPERVISOR 0x40000000U
-#define HVP_LEAF_TDX        0x21U
-#define HVP_MSR_SEV_STATUS  0xC0010131U
+#define HVP_LEAF_HYPERVISOR     0x40000000U
+#define HVP_LEAF_TDX            0x21U
+#define HVP_MSR_SEV_STATUS      0xC0010131U
+#define HVP_MSR_FEATURE_CONTROL 0x3AU
+#define HVP_MSR_VM_CR           0xC0010114U
 
 enum {
     HVP_MAX_LEAF_RANGES = 4
@@ -28,8 +30,9 @@ typedef struct hvp_cpu {
 
 void hvp_parse_cpuid(const hvp_facts *facts, hvp_cpu *cpu);
 
-/* NULL if the leaf is unavailable. */
+/* NULL if the leaf is unavailable. hvp_leaf gives subleaf 0. */
 const hvp_cpuid_leaf *hvp_leaf(const hvp_facts *facts, uint32_t number);
+const hvp_cpuid_leaf *hvp_subleaf(const hvp_facts *facts, uint32_t number, uint32_t subleaf);
 
 /* The leaf at `offset` from the range's base; NULL if it is past the range's last leaf. */
 const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_range *range,
@@ -38,9 +41,16 @@ const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_rang
 /* The signature without its trailing NULs. */
 hvp_bytes hvp_signature(const hvp_leaf_range *range);
 
+/* True if hvp_read_cpuid_with_subleaves may ask for this subleaf. */
+bool hvp_keeps_subleaf(const hvp_cpuid_leaf *leaf);
+
 bool hvp_is_tdx_guest(const hvp_facts *facts);
 
 /* True if CPUID promises that HVP_MSR_SEV_STATUS exists. Reading it otherwise faults. */
 bool hvp_has_sev_status(const hvp_facts *facts);
+
+/* True if CPUID offers Intel's VT-x (leaf 1), or AMD-V (leaf 0x80000001). */
+bool hvp_has_vmx(const hvp_facts *facts);
+bool hvp_has_svm(const hvp_facts *facts);
 
 #endif

@@ -9,6 +9,31 @@ enum {
     MAC_MULTICAST = 1
 };
 
+bool hvp_wants_source(const hvp_settings *settings, hvp_source source)
+{
+    if (settings && settings->disabled_sources[source])
+        return false;
+    return source != HVP_SOURCE_ACTIVE || (settings && settings->deep);
+}
+
+bool hvp_uses_source(const hvp_facts *facts, const hvp_settings *settings, hvp_source source)
+{
+    if (source != HVP_SOURCE_ACTIVE || (settings && settings->disabled_sources[source]))
+        return hvp_wants_source(settings, source);
+    for (hvp_trial trial = 0; trial < HVP_TRIAL_COUNT; trial++)
+        if (facts->trials[trial].end != HVP_NOT_TRIED)
+            return true;
+    return hvp_wants_source(settings, source);
+}
+
+static void warn_once(hvp_warnings *warnings, const char *text)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        if (hvp_equals(HVP_FIELD(warnings->text[i]), text))
+            return;
+    hvp_warn(warnings, "%s", text);
+}
+
 void hvp_add_mac(hvp_facts *facts, hvp_bytes mac)
 {
     if (mac.size != MAC_SIZE || hvp_all(mac, 0) || mac.data[0] & MAC_MULTICAST)
@@ -18,6 +43,8 @@ void hvp_add_mac(hvp_facts *facts, hvp_bytes mac)
             return;
     if (facts->mac_count < HVP_MAX_MACS)
         hvp_copy(facts->macs[facts->mac_count++], mac);
+    else
+        warn_once(&facts->warnings, "MAC addresses past the limit of 32 were skipped");
 }
 
 bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text)
@@ -42,8 +69,12 @@ void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial)
 {
     model = hvp_trim(model);
     serial = hvp_trim(serial);
-    if (facts->disk_count >= HVP_MAX_DISKS || (!model.size && !serial.size))
+    if (!model.size && !serial.size)
         return;
+    if (facts->disk_count >= HVP_MAX_DISKS) {
+        warn_once(&facts->warnings, "disks past the limit of 32 were skipped");
+        return;
+    }
     hvp_disk *disk = &facts->disks[facts->disk_count++];
     HVP_FORMAT(disk->model, "%.*s", HVP_SPAN(model));
     HVP_FORMAT(disk->serial, "%.*s", HVP_SPAN(serial));
@@ -127,6 +158,26 @@ const char *hvp_marker_name(hvp_marker marker)
         [HVP_MARKER_VMM_BOOT_ORDER] = "vmm-boot-order",
         [HVP_MARKER_SNP_BLOB] = "snp-blob",
         [HVP_MARKER_XEN_DOM0] = "xen-dom0",
+        [HVP_MARKER_XEN_GUEST] = "xen-guest",
     };
     return names[marker];
+}
+
+const char *hvp_virtualization_name(hvp_virtualization virtualization)
+{
+    static const char *const names[] = {NULL, "enabled", "disabled", "unsupported"};
+    return (size_t)virtualization < HVP_COUNT(names) ? names[virtualization] : NULL;
+}
+
+const char *hvp_tpm_name(hvp_tpm tpm)
+{
+    static const char *const names[] = {NULL, "none", "1.2", "2.0"};
+    return (size_t)tpm < HVP_COUNT(names) ? names[tpm] : NULL;
+}
+
+void hvp_format_guid(const hvp_guid *guid, char text[HVP_GUID_TEXT_SIZE])
+{
+    hvp_bytes tail = hvp_view(guid->data4, sizeof guid->data4);
+    hvp_format(text, HVP_GUID_TEXT_SIZE, "%08x-%04x-%04x-%04x-%04x%08x", guid->data1, guid->data2,
+               guid->data3, hvp_be16(tail, 0), hvp_be16(tail, 2), hvp_be32(tail, 4));
 }

@@ -4,6 +4,12 @@
 
 #include "base/bytes.h"
 
+/* Whether a collector should read `source`. `settings` may be NULL. */
+bool hvp_wants_source(const hvp_settings *settings, hvp_source source);
+
+/* Whether its techniques run. A capture made with --deep is judged in full without that option. */
+bool hvp_uses_source(const hvp_facts *facts, const hvp_settings *settings, hvp_source source);
+
 /* Ignores an address that is already there or is no card's. */
 void hvp_add_mac(hvp_facts *facts, hvp_bytes mac);
 
@@ -27,5 +33,16 @@ bool hvp_parse_pci_slot(hvp_bytes slot, hvp_pci_function *function);
 
 /* As machine.txt spells it. */
 const char *hvp_marker_name(hvp_marker marker);
+
+/* As machine.txt and the reports spell them; NULL if not known. */
+const char *hvp_virtualization_name(hvp_virtualization virtualization);
+const char *hvp_tpm_name(hvp_tpm tpm);
+
+enum {
+    HVP_GUID_TEXT_SIZE = 37
+};
+
+/* In lower case: 17985e6f-e778-4d94-aefa-c5dd2b77e186. */
+void hvp_format_guid(const hvp_guid *guid, char text[HVP_GUID_TEXT_SIZE]);
 
 #endif
