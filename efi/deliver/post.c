@@ -145,9 +145,9 @@ static const char *deliver(exchange *with, const hvp_url *url, hvp_bytes request
 {
     station self;
     EFI_IPv4_ADDRESS server;
-    hvp_copy(&server, hvp_view(url->address, sizeof url->address));
+    hvp_copy(&server, hvp_view(url->address.bytes, sizeof server));
     const char *fault = find_station(with->limit, &self);
-    if (!fault && !url->has_address)
+    if (!fault && !url->address.size)
         fault = resolve_host(&self, url->host, with->limit, &server);
     if (fault)
         return fault;

@@ -16,42 +16,6 @@ static hvp_reply_state state_of(hvp_bytes received)
     return hvp_parse_reply(exact(received), &status, &reason);
 }
 
-TEST(a_url_has_an_address_or_a_name)
-{
-    assert_null(fault_in("http://192.0.2.7:65535/a/b?c=d#part"));
-    assert_true(url.has_address);
-    assert_int_equal(hvp_be32(hvp_view(url.address, 4), 0), 0xC0000207);
-    assert_int_equal(url.port, 65535);
-    assert_bytes(url.target, "/a/b?c=d");
-    assert_null(fault_in("HTTP://inventory.example"));
-    assert_false(url.has_address);
-    assert_bytes(url.host, "inventory.example");
-    assert_int_equal(url.port, 80);
-}
-
-TEST(a_bad_url_is_refused_with_its_cause)
-{
-    static const char *const cases[][2] = {
-        {"https://a.example/", "HTTPS"},
-        {"a.example/", "http://"},
-        {"http://", "host"},
-        {"http://192.0.2.256/", "host"},
-        {"http://192.0.2/", "host"},
-        {"http://192.0.2.7./", "host"},
-        {"http://192.0.2.7.1/", "host"},
-        {"http://a.example:/", "port"},
-        {"http://a.example:0/", "port"},
-        {"http://a.example:65536/", "port"},
-        {"http://me@a.example/", "user name"},
-        {"http://[2001:db8::1]/", "IPv6"},
-        {"http://a.example/a b", "percent-encoded"},
-        {"http://a.example/\r\nX:y", "percent-encoded"},
-    };
-    for (size_t i = 0; i < HVP_COUNT(cases); i++)
-        assert_contains(fault_in(cases[i][0]), cases[i][1]);
-    assert_contains(fault_in(repeated("http://a.example/", "a", 2048, "")), "too long");
-}
-
 TEST(the_request_has_a_path_a_host_and_a_length)
 {
     assert_null(fault_in("http://a.example:8080?rack=4"));

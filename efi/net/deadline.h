@@ -1,0 +1,19 @@
+/* Bounding a wait with a firmware timer. */
+#ifndef HVP_EFI_DEADLINE_H
+#define HVP_EFI_DEADLINE_H
+
+#include "../base/uefi.h"
+
+/* Starts out as {0}. If the firmware has no timer to give, the deadline has passed at once. */
+typedef struct deadline {
+    EFI_EVENT timer;
+    bool passed;
+} deadline;
+
+/* May be called again, to move the deadline. */
+void set_deadline(deadline *limit, unsigned milliseconds);
+void end_deadline(deadline *limit);
+
+bool has_passed(deadline *limit);
+
+#endif
