@@ -64,7 +64,7 @@ void add_leaf(uint32_t leaf, uint32_t eax, uint32_t ebx, uint32_t ecx, uint32_t 
     size_t at = 0;
     while (at < facts.cpuid_count && facts.cpuid[at].leaf != leaf)
         at++;
-    facts.cpuid[at] = (hvp_cpuid_leaf){leaf, eax, ebx, ecx, edx};
+    facts.cpuid[at] = (hvp_cpuid_leaf){leaf, eax, ebx, ecx, edx, 0};
     facts.cpuid_count += at == facts.cpuid_count;
 }
 
