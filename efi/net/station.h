@@ -14,6 +14,7 @@ typedef struct station {
     hvp_address address;
     unsigned prefix_length;
     hvp_address router, dns_server; /* either may be none; IPv6 finds its router by itself */
+    hvp_address boot_server;        /* the one that an IPv4 lease names, or none */
 } station;
 
 /* The IPv4 form of the prefix length. */
