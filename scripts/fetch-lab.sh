@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: scripts/fetch-lab.sh kernel|shim|xen...
+# Usage: scripts/fetch-lab.sh kernel|shim|grub|ipxe|xen...
 # Unpacks those packages of the distribution into build/lab/ for the boot tests. It needs no root
 # and installs nothing, since a kernel or a boot loader would change how this machine starts.
 # What is already there is kept: remove build/lab to get newer versions.
@@ -103,6 +103,24 @@ fetch_shim() {
     [[ -e $files/mmx64.efi.signed ]] || cp "$files"/mmx64.efi{,.signed}
 }
 
+fetch_grub() {
+    local grub
+    grub=$(first_known grub-efi-amd64-signed)
+    unpack "$1" "$grub"
+}
+
+# Newer packages have the architecture in the files' names, and all have some of them in boot/.
+fetch_ipxe() {
+    local folder=$1 ipxe name found
+    ipxe=$(first_known ipxe)
+    unpack "$folder" "$ipxe"
+    for name in ipxe snponly; do
+        found=$(find "$folder" -type f \( -name "$name.efi" -o -name "$name-amd64.efi" \) -print -quit)
+        [[ $found ]] || die "the package ipxe has no $name.efi"
+        cp "$found" "$folder/$name.efi"
+    done
+}
+
 fetch_xen() {
     local folder=$1 metapackage xen device_model direct needed
     metapackage=$(first_known xen-system-amd64)
@@ -128,7 +146,7 @@ provide() {
     mv "$folder.partial" "$folder"
 }
 
-[[ "$* " =~ ^((kernel|shim|xen)\ )+$ ]] || die "usage: fetch-lab.sh kernel|shim|xen..."
+[[ "$* " =~ ^((kernel|shim|grub|ipxe|xen)\ )+$ ]] || die "usage: fetch-lab.sh kernel|shim|grub|ipxe|xen..."
 mkdir -p "$lab"
 exec {lock}>"$lab/lock"
 flock "$lock"
