@@ -3,6 +3,8 @@
 #include "base/print.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "parse/facts.h"
+#include "report/absence.h"
 
 static bool is_plain(uint8_t c)
 {
@@ -38,10 +40,16 @@ void hvp_write_json_string(const hvp_sink *sink, const char *string)
 }
 
 /* `lead` is the punctuation and key that come before the value. */
-static void write_member(const hvp_sink *sink, const char *lead, const char *string)
+static void write_string_after(const hvp_sink *sink, const char *lead, const char *string)
 {
     hvp_put(sink, lead);
     hvp_write_json_string(sink, string);
+}
+
+static void write_schema(const hvp_result *result, const hvp_sink *sink)
+{
+    (void)result;
+    hvp_print(sink, "%u", HVP_SCHEMA);
 }
 
 static void write_candidates(const hvp_result *result, const hvp_sink *sink)
@@ -53,28 +61,15 @@ static void write_candidates(const hvp_result *result, const hvp_sink *sink)
     hvp_put(sink, "]");
 }
 
-static void write_machine(const hvp_result *result, const hvp_sink *sink)
+static void write_macs(const hvp_result *result, const hvp_sink *sink)
 {
-    const hvp_identity *machine = &result->machine;
-    write_member(sink, "{\"vendor\": ", machine->vendor);
-    write_member(sink, ", \"product\": ", machine->product);
-    write_member(sink, ", \"serial\": ", machine->serial);
-    write_member(sink, ", \"uuid\": ", machine->uuid);
-    hvp_put(sink, ", \"macs\": [");
-    for (size_t i = 0; i < machine->mac_count; i++) {
+    hvp_put(sink, "[");
+    for (size_t i = 0; i < result->machine.mac_count; i++) {
         hvp_put(sink, i ? ", \"" : "\"");
-        hvp_print_mac(sink, machine->macs[i]);
+        hvp_print_mac(sink, result->machine.macs[i]);
         hvp_put(sink, "\"");
     }
-    write_member(sink, "], \"cpu\": ", machine->cpu);
-    write_member(sink, ", \"firmware\": ", machine->firmware);
-    char idt_base[20] = "";
-    if (machine->idt_base.known)
-        HVP_FORMAT(idt_base, "0x%llx", (unsigned long long)machine->idt_base.value);
-    write_member(sink, ", \"idt_base\": ", idt_base);
-    write_member(sink, ", \"hostname\": ", machine->hostname);
-    write_member(sink, ", \"hostname_source\": ", machine->hostname_source);
-    hvp_put(sink, "}");
+    hvp_put(sink, "]");
 }
 
 static void write_techniques(const hvp_result *result, const hvp_sink *sink)
@@ -82,12 +77,12 @@ static void write_techniques(const hvp_result *result, const hvp_sink *sink)
     hvp_put(sink, "[");
     for (size_t i = 0; i < result->finding_count; i++) {
         const hvp_finding *finding = &result->findings[i];
-        write_member(sink, i ? ", {\"id\": " : "{\"id\": ", finding->id);
-        write_member(sink, ", \"title\": ", finding->title);
-        write_member(sink, ", \"source\": ", hvp_source_name(finding->source));
-        write_member(sink, ", \"status\": ", hvp_status_name(finding->status));
+        write_string_after(sink, i ? ", {\"id\": " : "{\"id\": ", finding->id);
+        write_string_after(sink, ", \"title\": ", finding->title);
+        write_string_after(sink, ", \"source\": ", hvp_source_name(finding->source));
+        write_string_after(sink, ", \"status\": ", hvp_status_name(finding->status));
         hvp_print(sink, ", \"points\": %u", finding->points);
-        write_member(sink, ", \"evidence\": ", finding->evidence);
+        write_string_after(sink, ", \"evidence\": ", finding->evidence);
         hvp_put(sink, "}");
     }
     hvp_put(sink, "]");
@@ -97,79 +92,216 @@ static void write_warnings(const hvp_result *result, const hvp_sink *sink)
 {
     hvp_put(sink, "[");
     for (size_t i = 0; i < result->warnings.count; i++)
-        write_member(sink, i ? ", " : "", result->warnings.text[i]);
+        write_string_after(sink, i ? ", " : "", result->warnings.text[i]);
     hvp_put(sink, "]");
 }
 
-typedef enum member_kind {
-    SCHEMA,
+/* ---- The keys ---- */
+
+typedef enum member_type {
     VERSION,
     VERDICT,
-    POINTER, /* to a string, or NULL */
-    ARRAY,   /* of char */
-    NUMBER,
-    NESTED,
-} member_kind;
+    VIRTUALIZATION,
+    TPM,
+    WORD,    /* const char *, which may be NULL */
+    TEXT,    /* an array of char */
+    FLAG,    /* hvp_flag */
+    COUNT,   /* unsigned */
+    AMOUNT,  /* hvp_number */
+    ADDRESS, /* hvp_number, shown in hex */
+    CUSTOM,  /* `write` makes its JSON */
+} member_type;
 
 typedef struct member {
-    char key[13];
-    uint8_t kind;
-    uint16_t at; /* the offset in hvp_result; for NESTED, the index in `writers` */
+    const char *key;
+    member_type type;
+    size_t offset; /* in hvp_result */
+    void (*write)(const hvp_result *result, const hvp_sink *sink);
 } member;
 
-static void (*const writers[])(const hvp_result *result, const hvp_sink *sink) = {
-    write_candidates, write_machine, write_techniques, write_warnings};
+#define MACHINE_PREFIX "machine."
 
-#define FIELD(name, kind)                                                                          \
-    {                                                                                              \
-#name, kind, offsetof(hvp_result, name)                                                    \
-    }
+/* A key that has the name of its field. */
+#define FIELD(name, field_type)                                                                    \
+    .key = #name, .type = field_type, .offset = offsetof(hvp_result, name)
+#define WRITTEN_BY(name, writer) .key = name, .type = CUSTOM, .write = writer
 
-// clang-format off
+static void write_machine(const hvp_result *result, const hvp_sink *sink);
+
 static const member members[] = {
-    {"schema", SCHEMA, 0},       {"version", VERSION, 0},      FIELD(capture, POINTER),
-    FIELD(verdict, VERDICT),     FIELD(brand, POINTER),        FIELD(brand_name, ARRAY),
-    FIELD(hypervisor, POINTER),  FIELD(interface, POINTER),    FIELD(cloud, POINTER),
-    FIELD(confidential, POINTER), FIELD(type, POINTER),        FIELD(systemd, POINTER),
-    FIELD(score, NUMBER),        FIELD(threshold, NUMBER),     FIELD(percent, NUMBER),
-    FIELD(conclusion, ARRAY),    {"candidates", NESTED, 0},    {"machine", NESTED, 1},
-    {"techniques", NESTED, 2},   {"warnings", NESTED, 3},
+    {WRITTEN_BY("schema", write_schema)},
+    {.key = "version", .type = VERSION},
+    {FIELD(capture, WORD)},
+    {FIELD(verdict, VERDICT)},
+    {FIELD(brand, WORD)},
+    {FIELD(brand_name, TEXT)},
+    {FIELD(hypervisor, WORD)},
+    {FIELD(interface, WORD)},
+    {FIELD(cloud, WORD)},
+    {FIELD(confidential, WORD)},
+    {FIELD(type, WORD)},
+    {FIELD(systemd, WORD)},
+    {FIELD(disguised, FLAG)},
+    {FIELD(score, COUNT)},
+    {FIELD(threshold, COUNT)},
+    {FIELD(percent, COUNT)},
+    {FIELD(conclusion, TEXT)},
+    {WRITTEN_BY("candidates", write_candidates)},
+    {WRITTEN_BY("machine", write_machine)},
+    {WRITTEN_BY("techniques", write_techniques)},
+    {WRITTEN_BY("warnings", write_warnings)},
+
+    {FIELD(machine.vendor, TEXT)},
+    {FIELD(machine.product, TEXT)},
+    {FIELD(machine.serial, TEXT)},
+    {FIELD(machine.uuid, TEXT)},
+    {WRITTEN_BY("machine.macs", write_macs)},
+    {FIELD(machine.cpu, TEXT)},
+    {FIELD(machine.firmware, TEXT)},
+    {FIELD(machine.idt_base, ADDRESS)},
+    {FIELD(machine.hostname, TEXT)},
+    {FIELD(machine.hostname_source, TEXT)},
+    {FIELD(machine.bios_version, TEXT)},
+    {FIELD(machine.bios_date, TEXT)},
+    {FIELD(machine.asset_tag, TEXT)},
+    {FIELD(machine.memory_mib, AMOUNT)},
+    {FIELD(machine.cpu_count, AMOUNT)},
+    {FIELD(machine.virtualization, VIRTUALIZATION)},
+    {FIELD(machine.secure_boot, FLAG)},
+    {FIELD(machine.tpm, TPM)},
+    {FIELD(machine.time, TEXT)},
 };
-// clang-format on
 
 const char *hvp_json_key(size_t index)
 {
     return index < HVP_COUNT(members) ? members[index].key : NULL;
 }
 
-static void write_value(const hvp_result *result, const member *of, bool bare, const hvp_sink *sink)
+static bool is_in_machine(const member *of)
 {
-    const void *field = (const char *)result + of->at;
-    const char *string = of->kind == POINTER   ? *(const char *const *)field
-                         : of->kind == ARRAY   ? field
-                         : of->kind == VERDICT ? hvp_verdict_name(result->verdict)
-                                               : HVP_VERSION;
-    if (of->kind == NESTED)
-        writers[of->at](result, sink);
-    else if (of->kind == NUMBER || of->kind == SCHEMA)
-        hvp_print(sink, "%u", of->kind == NUMBER ? *(const unsigned *)field : HVP_SCHEMA);
-    else if (bare)
-        hvp_print(sink, "%s", string ? string : "none");
-    else
-        hvp_write_json_string(sink, string);
+    return hvp_starts_with(hvp_text(of->key), MACHINE_PREFIX);
 }
 
-void hvp_render_value(const hvp_result *result, size_t key, const hvp_sink *sink)
+enum {
+    DIGITS_SIZE = sizeof "18446744073709551615"
+};
+
+static const char *spell_flag(const hvp_flag *flag)
 {
-    write_value(result, &members[key], true, sink);
-    hvp_put(sink, "\n");
+    if (!flag->known)
+        return NULL;
+    return flag->value ? "true" : "false";
+}
+
+/* The value without JSON's quotes, or NULL for null. A number is spelt in `digits`. */
+static const char *spell(const hvp_result *result, const member *of, char digits[DIGITS_SIZE])
+{
+    const void *field = (const char *)result + of->offset;
+    const hvp_number *number = field;
+    switch (of->type) {
+    case VERSION:
+        return HVP_VERSION;
+    case VERDICT:
+        return hvp_verdict_name(result->verdict);
+    case VIRTUALIZATION:
+        return hvp_virtualization_name(result->machine.virtualization);
+    case TPM:
+        return hvp_tpm_name(result->machine.tpm);
+    case FLAG:
+        return spell_flag(field);
+    case WORD:
+        return *(const char *const *)field;
+    case TEXT:
+        return *(const char *)field ? field : NULL;
+    case COUNT:
+        hvp_format(digits, DIGITS_SIZE, "%u", *(const unsigned *)field);
+        return digits;
+    case AMOUNT:
+        hvp_format(digits, DIGITS_SIZE, "%zu", (size_t)number->value);
+        return number->known ? digits : NULL;
+    case ADDRESS:
+        hvp_format(digits, DIGITS_SIZE, "0x%llx", (unsigned long long)number->value);
+        return number->known ? digits : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static void write_value(const hvp_result *result, const member *of, const hvp_sink *sink)
+{
+    char digits[DIGITS_SIZE];
+    const char *value = spell(result, of, digits);
+    if (of->type == CUSTOM)
+        of->write(result, sink);
+    else if (value && (of->type == FLAG || of->type == COUNT || of->type == AMOUNT))
+        hvp_put(sink, value);
+    else
+        hvp_write_json_string(sink, value);
+}
+
+static void write_object(const hvp_result *result, bool of_machine, const hvp_sink *sink)
+{
+    const char *lead = "{\"";
+    for (const member *at = members; at < members + HVP_COUNT(members); at++) {
+        hvp_bytes key = hvp_text(at->key);
+        if (hvp_take_prefix(&key, MACHINE_PREFIX) != of_machine)
+            continue;
+        hvp_put(sink, lead);
+        hvp_write(sink, key);
+        hvp_put(sink, "\": ");
+        write_value(result, at, sink);
+        lead = ", \"";
+    }
+    hvp_put(sink, "}");
+}
+
+static void write_machine(const hvp_result *result, const hvp_sink *sink)
+{
+    write_object(result, true, sink);
 }
 
 void hvp_render_json(const hvp_result *result, const hvp_sink *sink)
 {
-    for (size_t i = 0; i < HVP_COUNT(members); i++) {
-        hvp_print(sink, "%s\"%s\": ", i ? ", " : "{", members[i].key);
-        write_value(result, &members[i], false, sink);
+    write_object(result, false, sink);
+    hvp_put(sink, "\n");
+}
+
+/* ---- One value at a time ---- */
+
+static const char *word_for_null(const hvp_result *result, const member *of)
+{
+    return is_in_machine(of) || !hvp_is_known_absent(result, of->key) ? "unknown" : "none";
+}
+
+const char *hvp_answer(const hvp_result *result, const char *key)
+{
+    for (const member *at = members; at < members + HVP_COUNT(members); at++) {
+        bool is_word = at->type == VERDICT || at->type == WORD || at->type == FLAG;
+        if (!is_word || !hvp_equals(hvp_text(key), at->key))
+            continue;
+        const char *word = spell(result, at, NULL);
+        return word ? word : word_for_null(result, at);
     }
-    hvp_put(sink, "}\n");
+    return NULL;
+}
+
+void hvp_write_bare_value(const hvp_result *result, size_t key, const hvp_sink *sink)
+{
+    char digits[DIGITS_SIZE];
+    if (members[key].type == CUSTOM)
+        members[key].write(result, sink);
+    else
+        hvp_put(sink, spell(result, &members[key], digits));
+}
+
+void hvp_render_value(const hvp_result *result, size_t key, const hvp_sink *sink)
+{
+    const member *of = &members[key];
+    char digits[DIGITS_SIZE];
+    const char *value = spell(result, of, digits);
+    if (of->type == CUSTOM)
+        of->write(result, sink);
+    else
+        hvp_print(sink, "%s", value ? value : word_for_null(result, of));
+    hvp_put(sink, "\n");
 }

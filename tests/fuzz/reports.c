@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "harness.h"
+#include "report/file_name.h"
 #include "report/summary.h"
 
 enum {
@@ -36,7 +37,7 @@ static size_t require_json_object(hvp_bytes json)
         if (c == '"')
             at = end_of_string(json, at);
         else
-            REQUIRE(strchr("{}[]:, 0123456789nul", c));
+            REQUIRE(strchr("{}[]:, 0123456789nulltruefalse", c));
         keys += c == ':';
         depth += c == '{' || c == '[';
         depth -= c == '}' || c == ']';
