@@ -1,34 +1,37 @@
-/* Collecting the facts of the running Linux machine. */
+/* What the collectors of both systems share. Each system has its own table of steps. */
 #ifndef HVP_HOST_COLLECT_H
 #define HVP_HOST_COLLECT_H
 
-#include "../files.h"
+#include "../base/pool.h"
 
 typedef struct hvp_collection {
     hvp_facts facts; /* first, so that hvp_release finds the rest */
     hvp_pool pool;
-    int root; /* the open folder that holds sys, proc and dev */
+    const hvp_settings *settings;
+    hvp_source source;             /* the one that is being read */
+    bool denied[HVP_SOURCE_COUNT]; /* the system refused to show some of that source */
     bool out_of_memory;
+    hvp_acpi_table *tables; /* facts.acpi and facts.pci, while they grow */
+    hvp_pci_function *functions;
 } hvp_collection;
 
-/* "/", unless HVPROBE_SYSROOT names another folder; negative if it cannot be opened. */
-int hvp_open_sysroot(void);
+typedef struct hvp_collection_step {
+    hvp_source source;
+    void (*collect)(hvp_collection *from);
+} hvp_collection_step;
 
-/* Empty if the file is missing or unreadable. One that is too large also gives a warning. */
-hvp_bytes hvp_collect_file(hvp_collection *from, int folder, const char *path, size_t limit);
+/* Runs, in order, each step whose source `settings` leaves enabled. NULL if memory ran out. */
+hvp_facts *hvp_run_collection(const hvp_collection_step *steps, size_t count,
+                              const hvp_settings *settings);
 
-/* A line of text under the root, trimmed. */
-hvp_bytes hvp_collect_line(hvp_collection *from, const char *path);
-
-/* NULL, and the whole collection fails, if memory ran out. */
+/* Room that lasts as long as the facts. NULL, and the whole collection fails, if memory ran out. */
 void *hvp_collect_room(hvp_collection *from, size_t size);
 
-/* Calls `visit` with the open folder and each name in it, in sorted order. */
-typedef void hvp_visitor(hvp_collection *from, int folder, const char *name, void *context);
-void hvp_visit_folder(hvp_collection *from, const char *path, hvp_visitor *visit, void *context);
+/* Past the limit, both leave it out with a warning. `table` must last as long as the facts. */
+void hvp_keep_acpi_table(hvp_collection *from, hvp_bytes table);
+void hvp_keep_pci_function(hvp_collection *from, const hvp_pci_function *function);
 
-void hvp_collect_cpu(hvp_collection *from);
-void hvp_collect_smbios(hvp_collection *from);
-void hvp_collect_devicetree(hvp_collection *from);
+/* Does nothing on a processor that has no CPUID instruction. */
+void hvp_collect_cpuid(hvp_collection *from);
 
 #endif

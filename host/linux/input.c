@@ -24,9 +24,11 @@ static int describe(int folder, hvp_entry *entry)
 {
     struct stat about;
     entry->kind = HVP_FILE_MISSING;
-    if (fstatat(folder, entry->name, &about, AT_SYMLINK_NOFOLLOW))
-        return errno == ENOENT ? 0 : errno;
-    entry->is_link = S_ISLNK(about.st_mode);
+    if (!entry->is_link) {
+        if (fstatat(folder, entry->name, &about, AT_SYMLINK_NOFOLLOW))
+            return errno == ENOENT ? 0 : errno;
+        entry->is_link = S_ISLNK(about.st_mode);
+    }
     bool broken = entry->is_link && fstatat(folder, entry->name, &about, 0);
     entry->kind = broken ? HVP_FILE_BROKEN_LINK : kind_of_mode(about.st_mode);
     return 0;
@@ -83,12 +85,12 @@ void hvp_os_close_input(const hvp_os_input *input)
 static int visit_entry(DIR *folder, const struct dirent *found, hvp_entry_visitor *visit,
                        void *context)
 {
-    hvp_entry entry = {.name = found->d_name};
+    hvp_entry entry = {.name = found->d_name, .is_link = found->d_type == DT_LNK};
     if (!strcmp(entry.name, ".") || !strcmp(entry.name, ".."))
         return 0;
     /* Most file systems give the kind along with the name, which saves a system call. */
     int error = 0;
-    if (found->d_type == DT_LNK || found->d_type == DT_UNKNOWN)
+    if (entry.is_link || found->d_type == DT_UNKNOWN)
         error = describe(dirfd(folder), &entry);
     else
         entry.kind = kind_of_mode((mode_t)DTTOIF(found->d_type));

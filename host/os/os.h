@@ -56,6 +56,22 @@ typedef int hvp_entry_visitor(void *context, const hvp_entry *entry);
 /* Visits all but "." and "..", in no particular order. os/files.h has a sorted listing. */
 int hvp_os_list_folder(const char *path, hvp_entry_visitor *visit, void *context);
 
+/* ---- This machine ---- */
+
+/* False, with the cause in `error`, if the environment points the collector at nothing. */
+bool hvp_os_can_collect(char error[HVP_LONG_TEXT_SIZE]);
+
+/* hvp_collect_linux_with or hvp_collect_windows_with. */
+hvp_facts *hvp_os_collect(const hvp_settings *settings);
+
+#define HVP_GLOBAL_VARIABLE_GUID "8be4df61-93ca-11d2-aa0d-00e098032b8c"
+
+/* Reads a firmware variable. Gives ENOENT if there is none, and an empty value after any error. */
+int hvp_os_read_variable(hvp_pool *pool, const char *name, const char *guid, hvp_bytes *value);
+
+/* What to tell a user who found none of hvprobe's variables. */
+const char *hvp_os_why_no_variables(void);
+
 /* ---- The terminal ---- */
 
 typedef enum hvp_standard_stream {

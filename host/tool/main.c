@@ -92,7 +92,7 @@ static bool report_all(run *state, const char *const *folders)
     }
     if (options->folder_count)
         return any;
-    hvp_facts *facts = hvp_collect_linux();
+    hvp_facts *facts = hvp_os_collect(&options->settings);
     if (!facts) {
         state->bad_input = complain("out of memory");
         return false;
@@ -133,6 +133,9 @@ static hvp_exit obey(const hvp_parser *parser)
         return complain("--capture would replace the files that --from reads; name another folder");
     if (hvp_present_information(options, HVP_ON_LINUX, &state.out))
         return HVP_EXIT_OK;
+    char error[HVP_LONG_TEXT_SIZE];
+    if (!options->folder_count && !hvp_os_can_collect(error))
+        return complain("%s", error);
     return options->read_variable ? print_variables(&state.out) : judge(&state, parser->folders);
 }
 

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/print.h"
 #include "base/text.h"
-#include "collect.h"
+#include "steps.h"
 
 #define BASE "sys/firmware/devicetree/base"
 
@@ -20,6 +20,7 @@ static const char property_names[] = "compatible\0model";
 typedef struct builder {
     hvp_buffer buffer;
     hvp_sink sink;
+    size_t nodes_left_out;
 } builder;
 
 static void write_word(const builder *tree, size_t value)
@@ -45,14 +46,18 @@ static void write_property(const builder *tree, size_t name_offset, hvp_bytes va
     write_padded(tree, value);
 }
 
-static void add_child(hvp_collection *from, int folder, const char *name, void *context)
+static void add_child(hvp_collection *from, const char *node, const char *name, void *context)
 {
-    const builder *tree = context;
-    char path[HVP_LONG_TEXT_SIZE];
-    HVP_FORMAT(path, "%s/compatible", name);
-    hvp_bytes compatible = hvp_collect_file(from, folder, path, LONGEST_VALUE);
-    if (!compatible.size || tree->buffer.length > TREE_ROOM - 4 * LONGEST_VALUE)
+    builder *tree = context;
+    char path[2 * HVP_LONG_TEXT_SIZE];
+    HVP_FORMAT(path, "%s/compatible", node);
+    hvp_bytes compatible = hvp_collect_file(from, path, LONGEST_VALUE);
+    if (!compatible.size)
         return;
+    if (tree->buffer.length > TREE_ROOM - 4 * LONGEST_VALUE) {
+        tree->nodes_left_out++;
+        return;
+    }
     write_word(tree, HVP_FDT_BEGIN_NODE);
     write_padded(tree, hvp_view(name, hvp_text(name).size + 1));
     write_property(tree, 0, compatible);
@@ -79,19 +84,21 @@ static void write_header(builder *tree, size_t strings, size_t size)
 
 static void rebuild_tree(hvp_collection *from)
 {
-    hvp_bytes compatible = hvp_collect_file(from, from->root, BASE "/compatible", LONGEST_VALUE);
+    hvp_bytes compatible = hvp_collect_file(from, BASE "/compatible", LONGEST_VALUE);
     char *blob = compatible.size ? hvp_collect_room(from, TREE_ROOM) : NULL;
     if (!blob)
         return;
-    builder tree;
+    builder tree = {0};
     tree.sink = hvp_buffer_sink(&tree.buffer, blob, TREE_ROOM);
     hvp_repeat(&tree.sink, '\0', HVP_FDT_HEADER_SIZE + RESERVATIONS_SIZE);
     write_word(&tree, HVP_FDT_BEGIN_NODE);
     write_word(&tree, 0);
     write_property(&tree, 0, compatible);
-    write_property(&tree, MODEL_NAME_OFFSET,
-                   hvp_collect_file(from, from->root, BASE "/model", LONGEST_VALUE));
+    write_property(&tree, MODEL_NAME_OFFSET, hvp_collect_file(from, BASE "/model", LONGEST_VALUE));
     hvp_visit_folder(from, BASE, add_child, &tree);
+    if (tree.nodes_left_out)
+        hvp_warn(&from->facts.warnings, "%zu device tree nodes were skipped (limit 64 KiB)",
+                 tree.nodes_left_out);
     write_word(&tree, HVP_FDT_END_NODE);
     write_word(&tree, HVP_FDT_END);
     size_t strings = tree.buffer.length;
@@ -103,8 +110,7 @@ static void rebuild_tree(hvp_collection *from)
 void hvp_collect_devicetree(hvp_collection *from)
 {
     hvp_facts *facts = &from->facts;
-    facts->devicetree =
-        hvp_collect_file(from, from->root, "sys/firmware/fdt", HVP_MAX_DEVICETREE_BYTES);
+    facts->devicetree = hvp_collect_file(from, "sys/firmware/fdt", HVP_MAX_DEVICETREE_BYTES);
     if (!facts->devicetree.size)
         rebuild_tree(from);
 }

@@ -4,13 +4,14 @@
 #include "base/limits.h"
 #include "base/print.h"
 #include "base/text.h"
-#include "collect.h"
+#include "steps.h"
 
 enum {
     LONGEST_STRING = 255,
     LONGEST_STRUCTURE = 0x1B,
     REBUILT_VERSION = 0x0208,
     ENTRY_FILE_LIMIT = 4096,
+    PAGE_SIZE_AT_MOST = 64 << 10, /* sysfs claims a page for every text file */
 };
 
 static const char *const file_names[HVP_SMBIOS_FIELD_COUNT] = {
@@ -26,7 +27,8 @@ static hvp_bytes read_id(hvp_collection *from, const char *name)
 {
     char path[HVP_TEXT_SIZE];
     HVP_FORMAT(path, "sys/class/dmi/id/%s", name);
-    return hvp_head(hvp_until_nul(hvp_collect_line(from, path)), LONGEST_STRING);
+    return hvp_head(hvp_until_nul(hvp_trim(hvp_collect_file(from, path, PAGE_SIZE_AT_MOST))),
+                    LONGEST_STRING);
 }
 
 static void rebuild_structure(hvp_collection *from, uint8_t type, const hvp_sink *sink)
@@ -74,16 +76,14 @@ static void rebuild_table(hvp_collection *from)
 void hvp_collect_smbios(hvp_collection *from)
 {
     hvp_facts *facts = &from->facts;
-    facts->smbios =
-        hvp_collect_file(from, from->root, "sys/firmware/dmi/tables/DMI", HVP_MAX_SMBIOS_BYTES);
+    facts->smbios = hvp_collect_file(from, "sys/firmware/dmi/tables/DMI", HVP_MAX_SMBIOS_BYTES);
     if (!facts->smbios.size) {
         rebuild_table(from);
         return;
     }
     hvp_smbios_entry entry = {.version = REBUILT_VERSION};
-    hvp_parse_smbios_entry(hvp_collect_file(from, from->root,
-                                            "sys/firmware/dmi/tables/smbios_entry_point",
-                                            ENTRY_FILE_LIMIT),
-                           &entry);
+    hvp_parse_smbios_entry(
+        hvp_collect_file(from, "sys/firmware/dmi/tables/smbios_entry_point", ENTRY_FILE_LIMIT),
+        &entry);
     facts->smbios_version = entry.version;
 }
