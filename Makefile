@@ -1,6 +1,6 @@
 # `make help` lists the targets. Everything that is built goes under build/.
 ARCH ?= x64
-ARCHES := x64 ia32 aa64
+ARCHES := $(shell awk '/^[a-z]/ { print $$1 }' scripts/architectures.txt)
 BUILD ?= build
 VERSION := $(shell sed -n 's/^\#define HVP_VERSION "\(.*\)"/\1/p' include/hvprobe.h)
 
@@ -14,7 +14,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wmissing-prototypes $(WER
 COMMON_FLAGS := -std=c11 -Iinclude -Icore
 FRAME_LIMIT := -Wframe-larger-than=4096
 CORE_SOURCES := $(sort $(wildcard core/*/*.c))
-RULES := $(MAKEFILE_LIST) mk/efi.mk mk/host.mk
+RULES := $(MAKEFILE_LIST) mk/efi.mk mk/host.mk scripts/architectures.txt
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS))$(filter clean,$(MAKECMDGOALS)),0)
@@ -27,9 +27,9 @@ endif
 .SECONDARY:
 
 .PHONY: all clean help
-all: efi host ## the .efi for ARCH (x64, ia32 or aa64), the Linux tool and the library
+all: efi host ## the .efi for ARCH (x64 by default), the Linux tool and the library
 
-# Runs the set-up once for a group of scripts/packages.txt, unless the user chose the tools.
+# Installs one group of scripts/packages.txt, once. A user who names a compiler is left alone.
 $(BUILD)/.tools-%:
 	$(if $(filter command environment,$(foreach tool,CC CLANG LLD_LINK GNU_EFI,$(origin $(tool)))),,scripts/setup.sh $*)
 	mkdir -p $(@D) && touch $@
@@ -40,6 +40,6 @@ clean: ## remove build/
 	rm -rf $(BUILD)
 
 help: ## list the targets; V=1 shows the commands
-	sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile mk/*.mk | expand -t 20
+	sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile mk/*.mk | expand -t 20
 
--include $(wildcard $(foreach depth,* */* */*/*,$(BUILD)/*/obj/$(depth).d))
+-include $(wildcard $(foreach depth,* */* */*/* */*/*/*,$(BUILD)/*/obj/$(depth).d))
