@@ -34,8 +34,8 @@ efi: $(BUILD)/$(ARCH)/hvprobe.efi ## only the .efi for ARCH
 # "merge" optimises the library's parts into one object, in which only the public names are global.
 coff_archive = $(LLD_LINK) /lib $^ /out:$@
 coff_link = $(LLD_LINK) $(EFI_LINK) $(EFI_LINK_$(1)) $^ /out:$@
-coff_merge = $(LLD_LINK) /dll /noentry /nodefaultlib $(EFI_LINK_$(1)) $^ /lto-obj-path:$@ \
-    /out:$@.unused $(EFI_PUBLIC_NAMES:%=/include:$(SYMBOL_PREFIX_$(1))%)
+coff_merge = $(LLD_LINK) /dll /noentry /nodefaultlib $(EFI_LINK_$(1)) $^ /out:$@.unused \
+    /thinlto-index-only /lto-obj-path:$@ $(EFI_PUBLIC_NAMES:%=/include:$(SYMBOL_PREFIX_$(1))%)
 
 # lld-link knows no RISC-V, so that is linked as ELF and then converted.
 elf_archive = rm -f $@ && $(AR) qcsD $@ $^
