@@ -1,3 +1,4 @@
+/* A DHCPv4 reply, as the firmware keeps it after a network boot. */
 #ifndef HVP_PARSE_DHCP_H
 #define HVP_PARSE_DHCP_H
 
@@ -10,5 +11,8 @@ typedef struct hvp_dhcp {
 } hvp_dhcp;
 
 void hvp_parse_dhcp(hvp_bytes packet, hvp_dhcp *dhcp);
+
+/* Rewrites the two header fields that shim reads. False, with no change, if they do not fit. */
+bool hvp_set_dhcp_boot_file(uint8_t *packet, size_t size, hvp_bytes server, hvp_bytes file);
 
 #endif

@@ -1,0 +1,14 @@
+/* Recognising the UEFI programs that need special treatment, from their PE image. */
+#ifndef HVP_PARSE_PROGRAM_H
+#define HVP_PARSE_PROGRAM_H
+
+#include "base/bytes.h"
+
+/* These two take the program's file. */
+bool hvp_is_linux(hvp_bytes file);
+bool hvp_is_shim(hvp_bytes file);
+
+/* Whether a program, as it was loaded into memory, is systemd-boot, GRUB or rEFInd. */
+bool hvp_is_boot_menu(hvp_bytes image);
+
+#endif
