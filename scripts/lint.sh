@@ -26,14 +26,23 @@ tidy() {
         { echo "$out"; exit 1; }' tidy "${flags[@]}"
 }
 
-efi_flags=(-isystem /usr/include/efi -idirafter efi/compat -ffreestanding -fshort-wchar
-    -fno-ms-compatibility)
+efi_headers=(-isystem /usr/include/efi -idirafter efi/compat -fshort-wchar)
+efi_flags=("${efi_headers[@]}" -ffreestanding -fno-ms-compatibility)
 firmware='(efi/|tests/efi/|bench/.*\.c$|examples/.*uefi)'
+fake_firmware='tests/firmware/'
+gnu_efi='examples/.*gnu-efi'
+windows='(host|tests)/windows/'
 
 check '\.(c|h|cpp)$' clang-format --dry-run --Werror
-tidy "^(?!$firmware).*\.c$" -D_GNU_SOURCE -Itests -Ihost
-tidy "^(?=$firmware)(?!efi/arch/aa64).*\.c$" --target=x86_64-unknown-windows "${efi_flags[@]}"
-tidy '^efi/arch/aa64\.c$' --target=aarch64-unknown-windows "${efi_flags[@]}"
+tidy "^(?!$firmware|$fake_firmware|$gnu_efi|$windows).*\.c$" -D_GNU_SOURCE -Itests -Ihost
+tidy "^$fake_firmware.*\.c$" -D_GNU_SOURCE -Itests -Iefi -I. "${efi_headers[@]}"
+tidy "^$gnu_efi.*\.c$" -DGNU_EFI_USE_MS_ABI -ffreestanding "${efi_headers[@]}"
+tidy "^$windows.*\.c$" --target=x86_64-w64-mingw32 -Itests -Ihost
+tidy "^(?=$firmware)(?!efi/arch/).*\.c$" --target=x86_64-unknown-windows "${efi_flags[@]}"
+# Each processor's own files are checked for the first architecture that uses them.
+while read -r sources target; do
+    tidy "^efi/arch/${sources/\*/.*}$" --target="$target" "${efi_flags[@]}"
+done < <(awk '/^[a-z]/ && !seen[$3]++ { print $3, $4 }' scripts/architectures.txt)
 check '(\.sh|\.bash|^\.ci/run)$' shellcheck -x
 check '\.py$' "$python" -m flake8
 check '^(?!tests/).*\.py$' "$python" -m mypy --strict --no-error-summary --cache-dir build/mypy
