@@ -32,13 +32,15 @@ void hvp_start_replay(hvp_replay *replay)
     replay->facts = none;
     replay->facts.acpi = replay->tables;
     replay->facts.pci = replay->functions;
+    replay->facts.modules = replay->modules;
+    replay->last_disk = NULL;
     replay->table_bytes = NULL;
     replay->table_capacity = 0;
 }
 
 bool hvp_replay_file(hvp_replay *replay, size_t index, hvp_bytes file)
 {
-    /* Apart from the writers, so that the .efi links none of these. */
+    /* This table is separate from the writers', so that the .efi need not link the readers. */
     static hvp_format_reader *const readers[HVP_CAPTURE_FILE_COUNT] = {
         hvp_read_cpuid_txt, hvp_read_smbios_bin, hvp_read_acpi_txt,
         hvp_read_pci_txt,   read_devicetree,     hvp_read_machine_txt,

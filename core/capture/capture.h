@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/print.h"
+#include "parse/facts.h"
 #include "parse/machine.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
 /* Enough for the tables of an acpi.txt of that size. */
 #define HVP_TABLE_ROOM(text_size) ((text_size) / 3 + 16)
 
-/* A capture being read. Too large for a stack; hvp_start_replay sets up what must be. */
+/* A capture being read. It is too large for a stack. Call hvp_start_replay first. */
 typedef struct hvp_replay {
     hvp_facts facts;
     size_t line;                    /* of the fault, or 0 */
@@ -28,11 +29,13 @@ typedef struct hvp_replay {
     hvp_pci_function functions[HVP_MAX_PCI_FUNCTIONS];
     hvp_cpuid_leaf leaves[HVP_MAX_LISTED_LEAVES];
     size_t leaf_count;
+    hvp_guid modules[HVP_MAX_MODULES];
+    hvp_disk *last_disk; /* the one that a disk_serial line belongs to, or NULL */
 } hvp_replay;
 
 typedef struct hvp_capture_file {
     const char *name;
-    bool is_text; /* pass it to `read` as UTF-8: see hvp_write_decoded */
+    bool is_text; /* hvp_replay_file wants it as UTF-8: see hvp_write_decoded */
     /* Writes nothing if the machine has no such facts; the file is then left out. */
     void (*write)(const hvp_machine *machine, const hvp_sink *sink);
 } hvp_capture_file;

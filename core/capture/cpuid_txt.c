@@ -65,7 +65,7 @@ bool hvp_read_cpuid_txt(hvp_replay *replay, hvp_bytes file)
     replay->leaf_count = 0;
     for (hvp_bytes rest = file, line; (line = hvp_next_line(replay, &rest)).size;) {
         if (has_data && is_cpu_heading(line))
-            break; /* the first CPU speaks for all */
+            break; /* only the first CPU is read */
         if (!hvp_is_id(hvp_head(line, 2), "0x"))
             continue;
         hvp_cpuid_leaf leaf;
@@ -80,5 +80,8 @@ bool hvp_read_cpuid_txt(hvp_replay *replay, hvp_bytes file)
         replay->leaves[replay->leaf_count++] = leaf;
     }
     hvp_read_cpuid_with_subleaves(&replay->facts, find_listed, replay);
+    if (has_data && !hvp_leaf(&replay->facts, 1))
+        hvp_warn_once(&replay->facts.warnings,
+                      "cpuid.txt lacks leaf 1, which has the hypervisor bit; run `" COMMAND "`");
     return has_data || hvp_refuse_unless_blank(replay, file, COMMAND);
 }

@@ -68,7 +68,7 @@ static bool parse_range(const hvp_cpuid_leaf *leaf, hvp_leaf_range *range)
     return signature.size >= 4;
 }
 
-static bool has_hypervisor_bit(const hvp_facts *facts)
+bool hvp_has_hypervisor_bit(const hvp_facts *facts)
 {
     const hvp_cpuid_leaf *features = hvp_leaf(facts, 1);
     return features && features->ecx >> 31;
@@ -86,15 +86,16 @@ static bool spells(const hvp_cpuid_leaf *leaf, const char *expected)
 
 bool hvp_is_tdx_guest(const hvp_facts *facts)
 {
-    return has_hypervisor_bit(facts) && spells(hvp_leaf(facts, HVP_LEAF_TDX), "IntelTDX    ");
+    return hvp_has_hypervisor_bit(facts) && spells(hvp_leaf(facts, HVP_LEAF_TDX), "IntelTDX    ");
 }
 
 bool hvp_has_sev_status(const hvp_facts *facts)
 {
     const hvp_cpuid_leaf *extended = hvp_leaf(facts, LEAF_EXTENDED);
     const hvp_cpuid_leaf *encryption = hvp_leaf(facts, LEAF_ENCRYPTION);
-    return has_hypervisor_bit(facts) && spells(hvp_leaf(facts, 0), "AuthenticAMD") && extended &&
-           extended->eax >= LEAF_ENCRYPTION && encryption && encryption->eax & SEV_SUPPORTED;
+    return hvp_has_hypervisor_bit(facts) && spells(hvp_leaf(facts, 0), "AuthenticAMD") &&
+           extended && extended->eax >= LEAF_ENCRYPTION && encryption &&
+           encryption->eax & SEV_SUPPORTED;
 }
 
 bool hvp_has_vmx(const hvp_facts *facts)
@@ -111,7 +112,8 @@ bool hvp_has_svm(const hvp_facts *facts)
 
 void hvp_parse_cpuid(const hvp_facts *facts, hvp_cpu *cpu)
 {
-    *cpu = (hvp_cpu){.features = hvp_leaf(facts, 1), .hypervisor_bit = has_hypervisor_bit(facts)};
+    *cpu =
+        (hvp_cpu){.features = hvp_leaf(facts, 1), .hypervisor_bit = hvp_has_hypervisor_bit(facts)};
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *leaf = &facts->cpuid[i];
         if (leaf->subleaf)

@@ -44,6 +44,7 @@ hvp_bytes hvp_signature(const hvp_leaf_range *range);
 /* True if hvp_read_cpuid_with_subleaves may ask for this subleaf. */
 bool hvp_keeps_subleaf(const hvp_cpuid_leaf *leaf);
 
+bool hvp_has_hypervisor_bit(const hvp_facts *facts);
 bool hvp_is_tdx_guest(const hvp_facts *facts);
 
 /* True if CPUID promises that HVP_MSR_SEV_STATUS exists. Reading it otherwise faults. */

@@ -26,7 +26,7 @@ bool hvp_uses_source(const hvp_facts *facts, const hvp_settings *settings, hvp_s
     return hvp_wants_source(settings, source);
 }
 
-static void warn_once(hvp_warnings *warnings, const char *text)
+void hvp_warn_once(hvp_warnings *warnings, const char *text)
 {
     for (size_t i = 0; i < warnings->count; i++)
         if (hvp_equals(HVP_FIELD(warnings->text[i]), text))
@@ -44,7 +44,7 @@ void hvp_add_mac(hvp_facts *facts, hvp_bytes mac)
     if (facts->mac_count < HVP_MAX_MACS)
         hvp_copy(facts->macs[facts->mac_count++], mac);
     else
-        warn_once(&facts->warnings, "MAC addresses past the limit of 32 were skipped");
+        hvp_warn_once(&facts->warnings, "MAC addresses past the limit of 32 were skipped");
 }
 
 bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text)
@@ -65,17 +65,21 @@ bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text)
     return true;
 }
 
+hvp_disk *hvp_new_disk(hvp_facts *facts)
+{
+    if (facts->disk_count < HVP_MAX_DISKS)
+        return &facts->disks[facts->disk_count++];
+    hvp_warn_once(&facts->warnings, "disks past the limit of 32 were skipped");
+    return NULL;
+}
+
 void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial)
 {
     model = hvp_trim(model);
     serial = hvp_trim(serial);
-    if (!model.size && !serial.size)
+    hvp_disk *disk = model.size || serial.size ? hvp_new_disk(facts) : NULL;
+    if (!disk)
         return;
-    if (facts->disk_count >= HVP_MAX_DISKS) {
-        warn_once(&facts->warnings, "disks past the limit of 32 were skipped");
-        return;
-    }
-    hvp_disk *disk = &facts->disks[facts->disk_count++];
     HVP_FORMAT(disk->model, "%.*s", HVP_SPAN(model));
     HVP_FORMAT(disk->serial, "%.*s", HVP_SPAN(serial));
 }
@@ -148,21 +152,6 @@ bool hvp_parse_pci_slot(hvp_bytes slot, hvp_pci_function *function)
     return true;
 }
 
-const char *hvp_marker_name(hvp_marker marker)
-{
-    static const char *const names[HVP_MARKER_COUNT] = {
-        [HVP_MARKER_XENBUS] = "xenbus",
-        [HVP_MARKER_XENIO] = "xenio",
-        [HVP_MARKER_VMBUS] = "vmbus",
-        [HVP_MARKER_HYPERV] = "hyperv",
-        [HVP_MARKER_VMM_BOOT_ORDER] = "vmm-boot-order",
-        [HVP_MARKER_SNP_BLOB] = "snp-blob",
-        [HVP_MARKER_XEN_DOM0] = "xen-dom0",
-        [HVP_MARKER_XEN_GUEST] = "xen-guest",
-    };
-    return names[marker];
-}
-
 const char *hvp_virtualization_name(hvp_virtualization virtualization)
 {
     static const char *const names[] = {NULL, "enabled", "disabled", "unsupported"};
@@ -180,4 +169,16 @@ void hvp_format_guid(const hvp_guid *guid, char text[HVP_GUID_TEXT_SIZE])
     hvp_bytes tail = hvp_view(guid->data4, sizeof guid->data4);
     hvp_format(text, HVP_GUID_TEXT_SIZE, "%08x-%04x-%04x-%04x-%04x%08x", guid->data1, guid->data2,
                guid->data3, hvp_be16(tail, 0), hvp_be16(tail, 2), hvp_be32(tail, 4));
+}
+
+bool hvp_parse_guid(hvp_bytes text, hvp_guid *guid)
+{
+    if (!hvp_matches(text, "%%%%%%%%-%%%%-%%%%-%%%%-%%%%%%%%%%%%"))
+        return false;
+    guid->data1 = (uint32_t)hvp_hex_at(text, 0, 4) << 16 | hvp_hex_at(text, 4, 4);
+    guid->data2 = hvp_hex_at(text, 9, 4);
+    guid->data3 = hvp_hex_at(text, 14, 4);
+    for (size_t i = 0; i < sizeof guid->data4; i++)
+        guid->data4[i] = (uint8_t)hvp_hex_at(text, (i < 2 ? 19 : 20) + 2 * i, 2);
+    return true;
 }

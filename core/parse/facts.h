@@ -1,8 +1,14 @@
-/* For collectors: storing the small facts in the one form that a capture gives back. */
+/* Helpers for collectors. They store small facts in the same form that a capture gives back. */
 #ifndef HVP_PARSE_FACTS_H
 #define HVP_PARSE_FACTS_H
 
 #include "base/bytes.h"
+
+enum {
+    HVP_MAX_MODULES = 4096
+};
+
+#define HVP_TOO_MANY_MODULES "firmware modules past the limit of 4,096 were skipped"
 
 /* Whether a collector should read `source`. `settings` may be NULL. */
 bool hvp_wants_source(const hvp_settings *settings, hvp_source source);
@@ -10,11 +16,17 @@ bool hvp_wants_source(const hvp_settings *settings, hvp_source source);
 /* Whether its techniques run. A capture made with --deep is judged in full without that option. */
 bool hvp_uses_source(const hvp_facts *facts, const hvp_settings *settings, hvp_source source);
 
-/* Ignores an address that is already there or is no card's. */
+/* Adds the warning unless it is there already. */
+void hvp_warn_once(hvp_warnings *warnings, const char *text);
+
+/* Ignores an address that is already there, and one that no card can have. */
 void hvp_add_mac(hvp_facts *facts, hvp_bytes mac);
 
 /* Takes six hex pairs, bare or separated by ':', '-' or '.'; false if `text` is not that. */
 bool hvp_add_mac_text(hvp_facts *facts, hvp_bytes text);
+
+/* The next free entry; NULL, with a warning, if there is none. */
+hvp_disk *hvp_new_disk(hvp_facts *facts);
 
 void hvp_add_disk(hvp_facts *facts, hvp_bytes model, hvp_bytes serial);
 
@@ -31,9 +43,6 @@ bool hvp_parse_pci_header(hvp_bytes header, hvp_pci_function *function);
 /* Starts a function from "00:1f.2" or "0000:00:1f.2"; false if `slot` is neither. */
 bool hvp_parse_pci_slot(hvp_bytes slot, hvp_pci_function *function);
 
-/* As machine.txt spells it. */
-const char *hvp_marker_name(hvp_marker marker);
-
 /* As machine.txt and the reports spell them; NULL if not known. */
 const char *hvp_virtualization_name(hvp_virtualization virtualization);
 const char *hvp_tpm_name(hvp_tpm tpm);
@@ -44,5 +53,6 @@ enum {
 
 /* In lower case: 17985e6f-e778-4d94-aefa-c5dd2b77e186. */
 void hvp_format_guid(const hvp_guid *guid, char text[HVP_GUID_TEXT_SIZE]);
+bool hvp_parse_guid(hvp_bytes text, hvp_guid *guid);
 
 #endif

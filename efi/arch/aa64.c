@@ -2,6 +2,10 @@
 
 #include "parse/smccc.h"
 
+enum {
+    EL2_FIELD = 0xF00 /* of ID_AA64PFR0_EL1; 0 if that level is not implemented */
+};
+
 static void execute_hvc(void *context, uint32_t registers[4])
 {
     (void)context;
@@ -21,15 +25,28 @@ static void execute_hvc(void *context, uint32_t registers[4])
     registers[3] = (uint32_t)x3;
 }
 
-void hvp_collect_processor(hvp_facts *facts)
+static unsigned exception_level(void)
 {
     uint64_t current;
     __asm__ volatile("mrs %0, CurrentEL" : "=r"(current));
-    hvp_read_smccc(facts, (unsigned)(current >> 2 & 3), execute_hvc, NULL);
+    return (unsigned)(current >> 2 & 3);
 }
 
-uint64_t hvp_legacy_rom_from(uint64_t address)
+static void read_registers(hvp_facts *facts, const hvp_settings *settings)
 {
-    (void)address;
-    return 0;
+    (void)settings;
+    uint64_t features;
+    __asm__ volatile("mrs %0, ID_AA64PFR0_EL1" : "=r"(features));
+    facts->has_el2 = (hvp_flag){true, features & EL2_FIELD};
+    facts->exception_level = (hvp_number){true, exception_level()};
 }
+
+static void read_smccc(hvp_facts *facts, const hvp_settings *settings)
+{
+    (void)settings;
+    hvp_read_smccc(facts, exception_level(), execute_hvc, NULL);
+}
+
+const hvp_arch hvp_this_arch = {
+    .readers = {[HVP_SOURCE_REGISTERS] = read_registers, [HVP_SOURCE_SMCCC] = read_smccc},
+};

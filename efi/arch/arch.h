@@ -1,13 +1,17 @@
-/* What differs between processors. One file of this folder is linked. */
+/* What differs between processors. Only one processor's files of this folder are linked. */
 #ifndef HVP_EFI_ARCH_H
 #define HVP_EFI_ARCH_H
 
 #include "hvprobe.h"
 
-/* Call it after the tables are in `facts`: they say which calls are safe. */
-void hvp_collect_processor(hvp_facts *facts);
+/* Runs after the firmware's tables are in `facts`, since they say which calls are safe. */
+typedef void hvp_processor_reader(hvp_facts *facts, const hvp_settings *settings);
 
-/* How many bytes from `address` on are readable although no memory map lists them. */
-uint64_t hvp_legacy_rom_from(uint64_t address);
+typedef struct hvp_arch {
+    hvp_processor_reader *readers[HVP_SOURCE_COUNT]; /* NULL where it has no such source */
+    bool has_bios_area; /* the 128 KiB below 1 MiB are readable, though no memory map says so */
+} hvp_arch;
+
+extern const hvp_arch hvp_this_arch;
 
 #endif

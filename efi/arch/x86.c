@@ -1,26 +1,34 @@
-/* x64 and ia32. */
+/* x64 and ia32: what can be read without the risk of a fault. */
 #include "arch.h"
 
 #include "parse/cpuid.h"
-
-enum {
-    BIOS_AREA = 0xE0000, /* where firmware with a legacy heritage keeps its tables */
-    BIOS_AREA_END = 0x100000,
-};
 
 static bool execute_cpuid(void *context, hvp_cpuid_leaf *leaf)
 {
     (void)context;
     __asm__ volatile("cpuid"
                      : "=a"(leaf->eax), "=b"(leaf->ebx), "=c"(leaf->ecx), "=d"(leaf->edx)
-                     : "a"(leaf->leaf), "c"(0));
+                     : "a"(leaf->leaf), "c"(leaf->subleaf));
     return true;
 }
 
-void hvp_collect_processor(hvp_facts *facts)
+static void read_cpuid(hvp_facts *facts, const hvp_settings *settings)
 {
-    hvp_read_cpuid(facts, execute_cpuid, NULL);
+    (void)settings;
+    hvp_read_cpuid_with_subleaves(facts, execute_cpuid, NULL);
+}
 
+static hvp_number read_msr(uint32_t number)
+{
+    uint32_t low, high;
+    __asm__ volatile("rdmsr" : "=a"(low), "=d"(high) : "c"(number));
+    return (hvp_number){true, (uint64_t)high << 32 | low};
+}
+
+/* An MSR is read only where CPUID promises it, so none is read if that source is disabled. */
+static void read_registers(hvp_facts *facts, const hvp_settings *settings)
+{
+    (void)settings;
     struct __attribute__((packed)) {
         uint16_t limit;
         uintptr_t base;
@@ -28,14 +36,19 @@ void hvp_collect_processor(hvp_facts *facts)
     __asm__ volatile("sidt %0" : "=m"(idt));
     facts->idt_base = (hvp_number){true, idt.base};
 
-    if (hvp_has_sev_status(facts)) {
-        uint32_t low, high;
-        __asm__ volatile("rdmsr" : "=a"(low), "=d"(high) : "c"(HVP_MSR_SEV_STATUS));
-        facts->sev_status = (hvp_number){true, (uint64_t)high << 32 | low};
-    }
+    if (hvp_has_sev_status(facts))
+        facts->sev_status = read_msr(HVP_MSR_SEV_STATUS);
+
+    /* A hypervisor may offer VT-x or AMD-V without these MSRs, and a guest has no such switch. */
+    if (hvp_has_hypervisor_bit(facts))
+        return;
+    if (hvp_has_vmx(facts))
+        facts->feature_control = read_msr(HVP_MSR_FEATURE_CONTROL);
+    if (hvp_has_svm(facts))
+        facts->vm_cr = read_msr(HVP_MSR_VM_CR);
 }
 
-uint64_t hvp_legacy_rom_from(uint64_t address)
-{
-    return address >= BIOS_AREA && address < BIOS_AREA_END ? BIOS_AREA_END - address : 0;
-}
+const hvp_arch hvp_this_arch = {
+    .readers = {[HVP_SOURCE_CPUID] = read_cpuid, [HVP_SOURCE_REGISTERS] = read_registers},
+    .has_bios_area = true,
+};

@@ -1,12 +1,13 @@
 #include "memory_map.h"
 
-#include "../arch/arch.h"
-
 enum {
     PAGE_SHIFT = 12,
     ATTEMPTS = 4,
     LONGEST_DEVICE_PATH = 4096,
     SPARE_DESCRIPTORS = 8, /* allocating the buffer can split a range */
+    BIOS_AREA = 0xE0000,   /* where x86 firmware with a legacy heritage keeps its tables */
+    BIOS_AREA_END = 0x100000,
+    UNACCEPTED_MEMORY = 15, /* a confidential guest's free RAM, from UEFI 2.9 */
 };
 
 bool hvp_open_memory_map(hvp_memory_map *map)
@@ -50,6 +51,7 @@ static bool holds_data(const EFI_MEMORY_DESCRIPTOR *range)
     case EfiACPIReclaimMemory:
     case EfiACPIMemoryNVS:
         return true;
+    case EfiUnusableMemory:     /* rust-hypervisor-firmware keeps ACPI and the device tree there */
     case EfiReservedMemoryType: /* may be RAM, or a device's registers */
         return range->Attribute & EFI_MEMORY_WB;
     default:
@@ -57,16 +59,39 @@ static bool holds_data(const EFI_MEMORY_DESCRIPTOR *range)
     }
 }
 
+static size_t range_count(const hvp_memory_map *map)
+{
+    return map->stride ? map->size / map->stride : 0;
+}
+
+static const EFI_MEMORY_DESCRIPTOR *range_at(const hvp_memory_map *map, size_t index)
+{
+    return (const void *)(map->descriptors + index * map->stride);
+}
+
+uint64_t hvp_ram_size(const hvp_memory_map *map)
+{
+    uint64_t pages = 0;
+    for (size_t i = 0, count = range_count(map); i < count; i++) {
+        const EFI_MEMORY_DESCRIPTOR *range = range_at(map, i);
+        if (holds_data(range) || range->Type == EfiConventionalMemory ||
+            range->Type == UNACCEPTED_MEMORY)
+            pages += range->NumberOfPages;
+    }
+    return pages << PAGE_SHIFT;
+}
+
 /* How many bytes from `address` on lie in one readable range. */
 static uint64_t readable_from(const hvp_memory_map *map, uint64_t address)
 {
-    for (size_t at = 0; map->stride && at + map->stride <= map->size; at += map->stride) {
-        const EFI_MEMORY_DESCRIPTOR *range = (const void *)(map->descriptors + at);
+    for (size_t i = 0, count = range_count(map); i < count; i++) {
+        const EFI_MEMORY_DESCRIPTOR *range = range_at(map, i);
         uint64_t offset = address - range->PhysicalStart, size = range->NumberOfPages << PAGE_SHIFT;
         if (address >= range->PhysicalStart && offset < size && holds_data(range))
             return size - offset;
     }
-    return hvp_legacy_rom_from(address);
+    bool in_bios_area = map->has_bios_area && address >= BIOS_AREA && address < BIOS_AREA_END;
+    return in_bios_area ? BIOS_AREA_END - address : 0;
 }
 
 hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size)

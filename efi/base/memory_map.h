@@ -7,11 +7,15 @@
 typedef struct hvp_memory_map {
     uint8_t *descriptors;
     UINTN size, stride;
+    bool has_bios_area; /* set it to allow the 128 KiB below 1 MiB, which no map lists */
 } hvp_memory_map;
 
 /* If this fails, the map is empty and nothing is readable. */
 bool hvp_open_memory_map(hvp_memory_map *map);
 void hvp_close_memory_map(hvp_memory_map *map);
+
+/* How many bytes of RAM the map lists, whether in use or free. */
+uint64_t hvp_ram_size(const hvp_memory_map *map);
 
 /* The `read` of an hvp_memory whose context is the map. */
 hvp_bytes hvp_read_mapped(void *map, uint64_t address, size_t size);

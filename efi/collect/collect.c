@@ -1,91 +1,134 @@
+/* What is collected, in which order, and which source each part belongs to. */
 #include "collect.h"
 
 #include "../arch/arch.h"
+#include "parse/facts.h"
 
-HVP_GUID(xenbus, 0x3d3ca290, 0xb9a5, 0x11e3, 0xb7, 0x5d, 0xb8, 0xac, 0x6f, 0x7d, 0x65, 0xe6);
-HVP_GUID(xenio, 0x6efac84f, 0x0ab0, 0x4747, 0x81, 0xbe, 0x85, 0x55, 0x62, 0x59, 0x04, 0x49);
-HVP_GUID(vmbus, 0x998629a6, 0xbbd0, 0x476b, 0x81, 0xef, 0x05, 0x99, 0x41, 0xe9, 0xe6, 0xf9);
-HVP_GUID(hyperv, 0xa261a0f1, 0xaa53, 0x4c83, 0x94, 0xda, 0x12, 0x0c, 0xdf, 0x6d, 0x8c, 0x8d);
-HVP_GUID(vmm_boot, 0x668f4529, 0x63d0, 0x4bb5, 0xb6, 0x5d, 0x6f, 0xbb, 0x9d, 0x36, 0xa4, 0x4a);
-HVP_GUID(cc_guid, 0x96751a3d, 0x72f4, 0x41a6, 0xa7, 0x94, 0xed, 0x5d, 0x0e, 0x67, 0xae, 0x6b);
+typedef struct collection_step {
+    hvp_source source;
+    hvp_collector *collect; /* NULL if it is the processor that is asked: see arch.h */
+    bool shows_confidential_guest;
+} collection_step;
 
-typedef struct cc_capability {
-    uint8_t size, versions[4];
-    uint32_t bitmaps[2];
-    uint8_t type, subtype;
-} cc_capability;
+/* The processor comes after the tables, since they say which calls are safe. */
+static const collection_step steps[] = {
+    {.source = HVP_SOURCE_SMBIOS, .collect = hvp_collect_smbios},
+    {.source = HVP_SOURCE_ACPI, .collect = hvp_collect_acpi, .shows_confidential_guest = true},
+    {.source = HVP_SOURCE_DEVICETREE, .collect = hvp_collect_devicetree},
 
-_Static_assert(sizeof(cc_capability) == 20 && offsetof(cc_capability, type) == 16,
-               "OVMF writes all 20 bytes, whatever size it is told");
+    {.source = HVP_SOURCE_CPUID, .shows_confidential_guest = true},
+    {.source = HVP_SOURCE_REGISTERS, .shows_confidential_guest = true},
+    {.source = HVP_SOURCE_SMCCC},
+    {.source = HVP_SOURCE_SBI},
 
-typedef struct cc_protocol {
-    EFI_STATUS(EFIAPI *get_capability)(struct cc_protocol *self, cc_capability *capability);
-} cc_protocol;
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_firmware_vendor},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_guest_markers},
+    {.source = HVP_SOURCE_FIRMWARE,
+     .collect = hvp_collect_confidential_markers,
+     .shows_confidential_guest = true},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_modules},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_memory_size},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_cpu_count},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_secure_boot},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_tpm},
+    {.source = HVP_SOURCE_FIRMWARE, .collect = hvp_collect_time},
 
-static void *locate(const EFI_GUID *guid)
+    {.source = HVP_SOURCE_PCI, .collect = hvp_collect_pci},
+    {.source = HVP_SOURCE_NETWORK, .collect = hvp_collect_cards},
+    {.source = HVP_SOURCE_NETWORK, .collect = hvp_collect_lease_macs},
+    {.source = HVP_SOURCE_STORAGE, .collect = hvp_collect_disks},
+    {.source = HVP_SOURCE_HOSTNAME, .collect = hvp_collect_hostname},
+};
+
+static void take_step(hvp_collection *from, const collection_step *step,
+                      const hvp_settings *settings)
 {
-    void *interface = NULL;
-    return EFI_ERROR(hvp_boot->LocateProtocol((EFI_GUID *)guid, NULL, &interface)) ? NULL
-                                                                                   : interface;
+    hvp_processor_reader *read = hvp_this_arch.readers[step->source];
+    if (step->collect)
+        step->collect(from);
+    else if (read)
+        read(&from->facts, settings);
 }
 
-static void collect_markers(hvp_collection *from)
+/* NULL if memory ran out. */
+static hvp_collection *start_collection(EFI_HANDLE image)
 {
-    hvp_facts *facts = &from->facts;
-    facts->markers[HVP_MARKER_XENBUS] = locate(&xenbus);
-    facts->markers[HVP_MARKER_XENIO] = locate(&xenio);
-    facts->markers[HVP_MARKER_VMBUS] = locate(&vmbus);
-    facts->markers[HVP_MARKER_HYPERV] = locate(&hyperv);
-
-    uint8_t byte;
-    UINTN size = 0;
-    facts->markers[HVP_MARKER_VMM_BOOT_ORDER] =
-        hvp_get_variable("VMMBootOrder0000", &vmm_boot, NULL, &size, &byte) == EFI_BUFFER_TOO_SMALL;
-
-    cc_protocol *measurement = locate(&cc_guid);
-    cc_capability capability = {.size = sizeof capability};
-    if (hvp_is_readable(&from->map, measurement, sizeof *measurement) &&
-        !EFI_ERROR(measurement->get_capability(measurement, &capability)))
-        facts->cc_type = (hvp_number){true, capability.type};
-}
-
-static void collect_vendor(hvp_collection *from)
-{
-    /* Its length is not known, and it may end just before a gap in the map. */
-    const CHAR16 *vendor = hvp_system->FirmwareVendor;
-    size_t units = HVP_TEXT_SIZE;
-    while (units && !hvp_is_readable(&from->map, vendor, 2 * units))
-        units /= 2;
-    if (vendor && !units && from->map.size)
-        hvp_warn(&from->facts.warnings, "firmware vendor skipped: it is not in readable memory");
-    hvp_narrow(vendor, units, from->facts.firmware_vendor, sizeof from->facts.firmware_vendor);
-}
-
-hvp_facts *hvp_collect_efi(void *image_handle, void *system_table)
-{
-    hvp_use_firmware(system_table);
     hvp_collection *from = hvp_allocate(sizeof *from);
     if (!from)
         return NULL;
     hvp_boot->SetMem(from, offsetof(hvp_collection, tables), 0);
-    if (hvp_open_memory_map(&from->map))
-        hvp_collect_tables(from);
-    else
+    from->image = image;
+    if (!hvp_open_memory_map(&from->map))
         hvp_warn(&from->facts.warnings, "firmware tables skipped: the memory map could not be "
                                         "read, perhaps for lack of memory");
-    collect_vendor(from);
-    hvp_collect_processor(&from->facts);
-    hvp_collect_devices(from);
-    collect_markers(from);
-    hvp_collect_hostname(from, image_handle);
+    from->map.has_bios_area = hvp_this_arch.has_bios_area;
+    return from;
+}
+
+static hvp_facts *finish_collection(hvp_collection *from)
+{
     hvp_close_memory_map(&from->map);
     return &from->facts;
+}
+
+/*
+ * Why no instruction that may fault must run here, or NULL. A confidential guest's firmware halts
+ * on one, so this looks at every sign of such a guest, disabled or not, and keeps none of them.
+ */
+static const char *reason_to_skip_trials(EFI_HANDLE image)
+{
+    hvp_collection *check = start_collection(image);
+    hvp_result *result = hvp_allocate(sizeof *result);
+    const char *reason = "there is not enough memory to check that it is safe";
+    if (check && check->map.size && result) {
+        for (size_t i = 0; i < HVP_COUNT(steps); i++)
+            if (steps[i].shows_confidential_guest)
+                take_step(check, &steps[i], NULL);
+        hvp_judge(&check->facts, NULL, result);
+        reason = result->confidential ? "it is not safe in a confidential guest" : NULL;
+    }
+    hvp_free(result);
+    if (check)
+        hvp_release(finish_collection(check));
+    return reason;
+}
+
+static void run_trials(hvp_collection *from, const hvp_settings *settings)
+{
+    hvp_processor_reader *run = hvp_this_arch.readers[HVP_SOURCE_ACTIVE];
+    const char *reason = run ? reason_to_skip_trials(from->image) : "it needs an x86 processor";
+    if (reason)
+        hvp_warn(&from->facts.warnings, "--deep was skipped: %s", reason);
+    else
+        run(&from->facts, settings);
+}
+
+hvp_facts *hvp_collect_efi_with(void *image_handle, void *system_table,
+                                const hvp_settings *settings)
+{
+    hvp_use_firmware(system_table);
+    hvp_collection *from = start_collection(image_handle);
+    if (!from)
+        return NULL;
+    for (size_t i = 0; i < HVP_COUNT(steps); i++)
+        if (hvp_wants_source(settings, steps[i].source))
+            take_step(from, &steps[i], settings);
+    if (hvp_wants_source(settings, HVP_SOURCE_ACTIVE))
+        run_trials(from, settings);
+    return finish_collection(from);
+}
+
+hvp_facts *hvp_collect_efi(void *image_handle, void *system_table)
+{
+    return hvp_collect_efi_with(image_handle, system_table, NULL);
 }
 
 void hvp_release(hvp_facts *facts)
 {
     hvp_collection *collection = (hvp_collection *)facts;
-    if (collection)
-        hvp_free(collection->functions);
+    if (!collection)
+        return;
+    hvp_free(collection->functions);
+    hvp_free(collection->modules);
     hvp_free(collection);
 }

@@ -1,4 +1,4 @@
-/* The hostnames that firmware holds. Those in SMBIOS are the core's to find. */
+/* The hostnames in variables and DHCP leases. core/parse/hostname.c finds those in SMBIOS. */
 #include "parse/hostname.h"
 
 #include "base/unicode.h"
@@ -33,29 +33,49 @@ static bool offer_variable(hvp_facts *facts, const char *name, const EFI_GUID *g
     return hvp_offer_hostname(facts, hvp_text(text), source);
 }
 
-static void offer_lease(hvp_collection *from, EFI_HANDLE handle)
+typedef void lease_user(hvp_facts *facts, const hvp_dhcp *lease);
+
+static void use_lease(hvp_collection *from, EFI_HANDLE handle, lease_user *use)
 {
     const EFI_PXE_BASE_CODE_MODE *mode = hvp_pxe_lease(&from->map, handle);
     hvp_dhcp lease;
     if (!mode)
         return;
     hvp_parse_dhcp(HVP_PXE_PACKET(mode->DhcpAck), &lease);
-    hvp_offer_hostname(&from->facts, lease.hostname, "dhcp");
-    hvp_add_mac(&from->facts, lease.mac);
+    use(&from->facts, &lease);
 }
 
-void hvp_collect_hostname(hvp_collection *from, EFI_HANDLE image)
+/* The lease of the card that hvprobe was loaded from comes first. */
+static void use_leases(hvp_collection *from, lease_user *use)
+{
+    const EFI_LOADED_IMAGE *self = hvp_loaded_image(from->image);
+    if (self)
+        use_lease(from, self->DeviceHandle, use);
+    hvp_handles clients = hvp_handles_with(&hvp_pxe_guid);
+    for (UINTN i = 0; i < clients.count; i++)
+        use_lease(from, clients.at[i], use);
+    hvp_free(clients.at);
+}
+
+static void offer_lease_hostname(hvp_facts *facts, const hvp_dhcp *lease)
+{
+    hvp_offer_hostname(facts, lease->hostname, "dhcp");
+}
+
+static void add_lease_mac(hvp_facts *facts, const hvp_dhcp *lease)
+{
+    hvp_add_mac(facts, lease->mac);
+}
+
+void hvp_collect_hostname(hvp_collection *from)
 {
     if (!offer_variable(&from->facts, HVP_HOSTNAME_VARIABLE, &hvp_variable_guid, "variable"))
         hvp_warn(&from->facts.warnings, HVP_HOSTNAME_VARIABLE " was ignored: it is not a hostname");
-
-    const EFI_LOADED_IMAGE *self = hvp_loaded_image(image);
-    if (self)
-        offer_lease(from, self->DeviceHandle);
-    hvp_handles clients = hvp_handles_with(&hvp_pxe_guid);
-    for (UINTN i = 0; i < clients.count; i++)
-        offer_lease(from, clients.at[i]);
-    hvp_free(clients.at);
-
+    use_leases(from, offer_lease_hostname);
     offer_variable(&from->facts, "fmm-computer-name", &apple, HVP_HOSTNAME_FROM_APPLE);
+}
+
+void hvp_collect_lease_macs(hvp_collection *from)
+{
+    use_leases(from, add_lease_mac);
 }
