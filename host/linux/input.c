@@ -42,6 +42,18 @@ int hvp_os_file_kind(const char *path, hvp_file_kind *kind)
     return error;
 }
 
+bool hvp_os_is_same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return !stat(first, &one) && !stat(second, &other) && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+bool hvp_os_is_separator(char c)
+{
+    return c == '/';
+}
+
 static hvp_os_input input_from(int descriptor)
 {
     hvp_os_input input = {.handle = descriptor, .kind = HVP_FILE_SPECIAL};
@@ -111,9 +123,4 @@ int hvp_os_list_folder(const char *path, hvp_entry_visitor *visit, void *context
     } while (found && !result);
     closedir(folder);
     return result;
-}
-
-bool hvp_os_is_terminal(hvp_standard_stream stream)
-{
-    return isatty((int)stream);
 }

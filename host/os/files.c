@@ -9,10 +9,25 @@ enum {
     BATCH = 8192, /* names */
 };
 
+const char *hvp_base_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !hvp_os_is_separator(name[-1]))
+        name--;
+    return name;
+}
+
 char *hvp_join_path(hvp_pool *pool, const char *folder, const char *name)
 {
-    size_t length = strlen(folder);
-    return hvp_pool_join(pool, folder, length && folder[length - 1] != '/' ? "/" : "", name);
+    return hvp_pool_join(pool, folder, hvp_base_name(folder)[0] ? "/" : "", name);
+}
+
+char *hvp_folder_of(hvp_pool *pool, const char *path)
+{
+    char *folder = hvp_pool_join(pool, path, "", "");
+    if (folder)
+        folder[hvp_base_name(path) - path] = '\0';
+    return folder;
 }
 
 static int read_to_end(hvp_pool *pool, const hvp_os_input *input, size_t limit, hvp_bytes *file)

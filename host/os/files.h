@@ -4,8 +4,14 @@
 
 #include "os.h"
 
+/* The last part of a path, which is empty if the path ends in a separator. */
+const char *hvp_base_name(const char *path);
+
 /* "folder/name"; NULL if memory ran out. */
 char *hvp_join_path(hvp_pool *pool, const char *folder, const char *name);
+
+/* The folder that holds `path`, with its last separator; "" if it names none. NULL as above. */
+char *hvp_folder_of(hvp_pool *pool, const char *path);
 
 /*
  * Reads a regular file, and never waits. Gives EFBIG past `limit`, EISDIR for a folder, and ESPIPE

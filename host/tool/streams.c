@@ -1,9 +1,10 @@
-#include "tool.h"
+#include "streams.h"
+
+#include <errno.h>
 
 static void write_stream(void *context, const char *text, size_t length)
 {
-    /* A failure stays on the stream, for whoever closes it. */
-    (void)fwrite_unlocked(text, 1, length, context);
+    hvp_os_write(context, text, length);
 }
 
 static void style_stream(void *context, hvp_style style)
@@ -32,4 +33,19 @@ hvp_exit complain(const char *format, ...)
     va_end(arguments);
     hvp_put(&errors, "\n");
     return HVP_EXIT_ERROR;
+}
+
+int flush_stream(FILE *stream)
+{
+    if (!fflush(stream) && !ferror(stream))
+        return 0;
+    return errno ? errno : EIO;
+}
+
+int close_stream(FILE *stream, bool sync)
+{
+    int error = flush_stream(stream);
+    if (!error && sync)
+        error = hvp_os_sync(stream);
+    return fclose(stream) && !error ? errno : error;
 }

@@ -1,8 +1,9 @@
-/* --read-variable: the results that hvprobe.efi left in the firmware's variables. */
+#include "variables.h"
+
 #include <errno.h>
 
 #include "report/summary.h"
-#include "tool.h"
+#include "streams.h"
 
 hvp_exit print_variables(const hvp_sink *sink)
 {

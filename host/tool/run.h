@@ -1,0 +1,24 @@
+/* One run of the tool: for each machine, collect or load the facts, judge, print and deliver. */
+#ifndef HVP_HOST_TOOL_RUN_H
+#define HVP_HOST_TOOL_RUN_H
+
+#include "output.h"
+
+/* Start it zeroed but for the first two fields. Too large for a stack. */
+typedef struct run {
+    hvp_parser *parser;
+    hvp_sink out;
+
+    output_files outputs;
+    path_table captures;
+    hvp_result result;
+    size_t printed;
+    bool bad_input, not_met, undelivered;
+} run;
+
+hvp_exit judge_all(run *state);
+
+/* Comes after hvp_os_finish. */
+void free_run(run *state);
+
+#endif

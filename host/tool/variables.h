@@ -1,0 +1,9 @@
+/* --read-variable: the results that hvprobe.efi left in the firmware's variables. */
+#ifndef HVP_HOST_TOOL_VARIABLES_H
+#define HVP_HOST_TOOL_VARIABLES_H
+
+#include "options/options.h"
+
+hvp_exit print_variables(const hvp_sink *sink);
+
+#endif

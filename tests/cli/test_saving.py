@@ -1,0 +1,214 @@
+"""A save succeeds whole or leaves what was there, and touches nothing outside its target."""
+import fcntl
+import itertools
+import json
+import os
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from support import captures, paths, tool
+
+# Loaded before the C library, it makes the Nth rename fail, or kills the tool there.
+SABOTAGE = r"""
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+static int strikes(void)
+{
+    static int calls;
+    if (++calls != atoi(getenv("STRIKE_AT")))
+        return 0;
+    raise(atoi(getenv("STRIKE_SIGNAL")));
+    errno = EIO;
+    return 1;
+}
+int rename(const char *from, const char *to)
+{
+    int (*real)(const char *, const char *) = dlsym(RTLD_NEXT, "rename");
+    return strikes() ? -1 : real(from, to);
+}
+"""
+
+
+@pytest.fixture
+def kvm(tmp_path):
+    return captures.write(tmp_path / "kvm", captures.cpuid("KVMKVMKVM") | captures.smbios(
+        vendor="QEMU") | captures.machine("hostname=new"))
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    return captures.write(tmp_path / "earlier", captures.cpuid("VMwareVMware") | captures.pci(
+        "15ad:0740") | captures.machine("hostname=old") | {"notes": "mine"})
+
+
+@pytest.fixture
+def blank(tmp_path):
+    return captures.write(tmp_path / "blank", captures.machine("hostname=nothing"))
+
+
+@pytest.fixture(scope="module")
+def strike(tmp_path_factory):
+    library = tmp_path_factory.mktemp("sabotage") / "sabotage.so"
+    subprocess.run(["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-xc", "-", "-o", library, "-ldl"],
+                   input=SABOTAGE, text=True, check=True)
+    return lambda call, number=0: {
+        "LD_PRELOAD": str(library), "STRIKE_AT": str(call), "STRIKE_SIGNAL": str(int(number))}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def shell(line, *arguments):
+    return subprocess.run(["bash", "-c", line, paths.TOOL, *arguments], text=True,
+                          capture_output=True, timeout=60)
+
+
+def test_whichever_rename_fails_the_earlier_capture_stays(kvm, earlier, strike):
+    before = contents(earlier)
+    for call in itertools.count(1):
+        run = tool.run("--from", kvm, "--capture", earlier, env=strike(call))
+        if run.returncode == 0:
+            break
+        assert run.returncode == 2 and "Input/output error" in run.stderr
+        assert contents(earlier) == before
+    assert call > 5
+    assert sorted(contents(earlier)) == ["cpuid.txt", "machine.txt", "notes", "smbios.bin"]
+
+
+def test_a_capture_that_was_cut_short_never_passes_for_a_machine(kvm, earlier, strike):
+    before, outcomes = contents(earlier), set()
+    for call in itertools.count(1):
+        folder = captures.write(earlier.with_name(f"cut-{call}"), before)
+        run = tool.run("--from", kvm, "--capture", folder, env=strike(call, signal.SIGKILL))
+        if run.returncode == 0:
+            break
+        intact = before.items() <= contents(folder).items()
+        outcomes.add("intact" if intact else tool.run("--from", folder).returncode)
+        assert tool.judge(kvm, "--capture", folder)["brand"] == tool.judge(folder)["brand"]
+    assert outcomes == {"intact", 2}
+
+
+def test_ctrl_c_waits_until_the_capture_is_whole_or_undone(kvm, earlier, strike):
+    before = contents(earlier)
+    run = tool.run("--from", kvm, "--capture", earlier, env=strike(3, signal.SIGTERM))
+    assert run.returncode == -signal.SIGTERM and contents(earlier) == before
+
+
+def test_two_runs_do_not_save_into_one_folder_at_once(kvm, earlier):
+    before, held = contents(earlier), os.open(earlier, os.O_RDONLY)
+    fcntl.flock(held, fcntl.LOCK_EX)
+    with subprocess.Popen([paths.TOOL, "--quiet", "--from", kvm, "--capture", earlier]) as saving:
+        with pytest.raises(subprocess.TimeoutExpired):
+            saving.wait(0.3)
+        assert contents(earlier) == before
+        os.close(held)
+    assert saving.returncode == 0 and tool.judge(earlier)["hypervisor"] == "kvm"
+
+
+@pytest.mark.parametrize("name", ["smbios.bin", "acpi.txt"])  # one is written, and one is not
+@pytest.mark.parametrize("make, cause", [
+    (lambda path: path.symlink_to("../precious"), "a link"),
+    (lambda path: path.symlink_to("../absent"), "a link"),
+    (lambda path: path.symlink_to("/dev/null"), "a link"),
+    (os.mkfifo, "not a regular file"), (os.mkdir, "not a regular file")])
+def test_a_capture_replaces_only_regular_files(kvm, earlier, tmp_path, name, make, cause):
+    (tmp_path / "precious").write_text("mine")
+    before = contents(earlier)
+    make(earlier / name)
+    run = tool.run("--from", kvm, "--capture", earlier)
+    assert run.returncode == 2 and f"{name} there is {cause}" in run.stderr
+    assert sorted(os.listdir(earlier)) == sorted([*before, name])
+    assert all((earlier / kept).read_bytes() == data for kept, data in before.items())
+    assert (tmp_path / "precious").read_text() == "mine" and not (tmp_path / "absent").exists()
+
+
+def test_a_hard_link_keeps_its_content(kvm, earlier, tmp_path):
+    os.link(earlier / "cpuid.txt", tmp_path / "twin")
+    before = (tmp_path / "twin").read_text()
+    tool.judge(kvm, "--capture", earlier)
+    assert (tmp_path / "twin").read_text() == before
+
+
+def test_a_failed_capture_leaves_no_folder_of_its_own(kvm, tmp_path):
+    (tmp_path / "there").mkdir()
+    run = tool.run("--from", kvm, "--capture", tmp_path / "there/a/b/",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)))
+    assert run.returncode == 2 and os.listdir(tmp_path / "there") == []
+
+
+@pytest.mark.parametrize("option, name", [("--capture", "."), ("--output", "notes")])
+def test_nothing_does_not_replace_something(blank, earlier, option, name):
+    before = contents(earlier)
+    run = tool.run("--from", blank, option, earlier / name)
+    assert run.returncode == 2 and "no facts were found" in run.stderr
+    assert contents(earlier) == before
+    assert tool.run("--from", blank, option, earlier / "fresh").returncode == 0
+
+
+def test_bad_input_alone_writes_no_report(earlier):
+    before = contents(earlier)
+    assert tool.run("--from", earlier / "absent", "--output", earlier / "notes").returncode == 2
+    assert contents(earlier) == before
+
+
+@pytest.mark.parametrize("name", ["cpuid.txt", "acpi.txt"])
+def test_a_report_does_not_go_over_the_capture_that_is_read(kvm, name):
+    before = contents(kvm)
+    assert tool.run("--from", kvm, "--output", kvm / name).returncode == 2
+    assert contents(kvm) == before
+
+
+def test_a_report_can_go_into_the_new_capture(kvm, tmp_path):
+    report = tool.judge(kvm, "--capture", tmp_path / "new", "--output", tmp_path / "new/r.json")
+    assert json.loads((tmp_path / "new/r.json").read_text()) == report
+
+
+def test_output_streams(kvm, tmp_path):
+    run = shell('ulimit -v 20000; "$0" --quiet --output "$@"', tmp_path / "all", "--from",
+                *[kvm] * 4000)
+    lines = (tmp_path / "all").read_text().splitlines()
+    assert (run.returncode, len(lines), len(set(lines))) == (0, 4000, 1)
+
+
+@pytest.mark.parametrize("target, redirection", [
+    ("/dev/stdout", ">>"), ("/dev/stderr", "2>>"), ("/dev/fd/3", "3>>"),
+    ("/proc/self/fd/7", "7>>"), ('"$2"', "2>>"), ("-", ">>")])
+def test_an_inherited_file_is_added_to(kvm, tmp_path, target, redirection):
+    log = tmp_path / "log"
+    log.write_text("before\n")
+    run = shell(f'cd "$1"; "$0" --quiet --from . --output {target} {redirection}"$2"', kvm, log)
+    first, second = log.read_text().splitlines()
+    assert (run.returncode, first, json.loads(second)["brand"]) == (0, "before", "qemu-kvm")
+
+
+def test_a_file_that_is_open_only_for_reading_is_left_alone(kvm, earlier):
+    run = shell('"$0" --from "$1" --output /dev/stdin <"$2"', kvm, earlier / "notes")
+    assert run.returncode == 2 and (earlier / "notes").read_text() == "mine"
+
+
+def test_output_into_a_pipe(kvm):
+    run = shell('"$0" --quiet --from "$1" --output >(cat)', kvm)
+    assert json.loads(run.stdout)["brand"] == "qemu-kvm"
+
+
+def test_a_full_device_is_an_error(kvm):
+    run = tool.run("--from", kvm, "--output", "/dev/full")
+    assert run.returncode == 2 and "No space left" in run.stderr
+
+
+@pytest.mark.parametrize("ending", [">&-", "| true"])
+def test_the_file_is_whole_whatever_becomes_of_standard_output(kvm, tmp_path, ending):
+    shell(f'"$0" --output "$@" {ending}', tmp_path / "all", "--from", *[kvm] * 400)
+    assert len([json.loads(line) for line in (tmp_path / "all").read_text().splitlines()]) == 400
+
+
+def test_an_interrupted_output_leaves_no_draft(kvm, earlier, strike):
+    before = contents(earlier)
+    run = tool.run("--from", kvm, "--output", earlier / "notes", env=strike(1, signal.SIGTERM))
+    assert run.returncode == -signal.SIGTERM and contents(earlier) == before
