@@ -1,0 +1,14 @@
+/* Stands in for efi/arch. CPUID gives the leaves that a case has put in `facts`. */
+#include <string.h>
+
+#include "../../../efi/arch/arch.h"
+#include "firmware.h"
+
+static void read_cpuid(hvp_facts *collected, const hvp_settings *wanted)
+{
+    (void)wanted;
+    memcpy(collected->cpuid, facts.cpuid, sizeof facts.cpuid);
+    collected->cpuid_count = facts.cpuid_count;
+}
+
+const hvp_arch hvp_this_arch = {.readers = {[HVP_SOURCE_CPUID] = read_cpuid}};
