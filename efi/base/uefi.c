@@ -12,6 +12,7 @@ EFI_BOOT_SERVICES *hvp_boot;
 
 const EFI_GUID hvp_variable_guid = {
     0x348cbd04, 0x8519, 0x4e11, {0x97, 0xb4, 0x07, 0x55, 0x63, 0xef, 0x17, 0x47}};
+const EFI_GUID hvp_device_path_guid = EFI_DEVICE_PATH_PROTOCOL_GUID;
 const EFI_GUID hvp_pci_io_guid = EFI_PCI_IO_PROTOCOL_GUID;
 const EFI_GUID hvp_network_guid = EFI_SIMPLE_NETWORK_PROTOCOL_GUID;
 const EFI_GUID hvp_pxe_guid = EFI_PXE_BASE_CODE_PROTOCOL_GUID;
@@ -42,10 +43,34 @@ void *hvp_protocol(EFI_HANDLE handle, const EFI_GUID *guid)
     return interface;
 }
 
+void *hvp_any_protocol(const EFI_GUID *guid)
+{
+    void *interface = NULL;
+    return EFI_ERROR(hvp_boot->LocateProtocol((EFI_GUID *)guid, NULL, &interface)) ? NULL
+                                                                                   : interface;
+}
+
 EFI_LOADED_IMAGE *hvp_loaded_image(EFI_HANDLE image)
 {
     static const EFI_GUID guid = EFI_LOADED_IMAGE_PROTOCOL_GUID;
     return hvp_protocol(image, &guid);
+}
+
+/* rust-hypervisor-firmware has LocateHandle, but not LocateHandleBuffer. */
+static EFI_STATUS locate_in_two_steps(EFI_GUID *guid, hvp_handles *found)
+{
+    UINTN size = 0;
+    EFI_STATUS status = hvp_boot->LocateHandle(ByProtocol, guid, NULL, &size, NULL);
+    if (status != EFI_BUFFER_TOO_SMALL)
+        return EFI_ERROR(status) ? status : EFI_NOT_FOUND;
+    found->at = hvp_allocate(size);
+    if (!found->at)
+        return EFI_OUT_OF_RESOURCES;
+    status = hvp_boot->LocateHandle(ByProtocol, guid, NULL, &size, found->at);
+    found->count = size / sizeof *found->at;
+    if (EFI_ERROR(status))
+        hvp_free(found->at);
+    return status;
 }
 
 hvp_handles hvp_handles_with(const EFI_GUID *guid)
@@ -53,7 +78,12 @@ hvp_handles hvp_handles_with(const EFI_GUID *guid)
     hvp_handles found = {0};
     EFI_STATUS status =
         hvp_boot->LocateHandleBuffer(ByProtocol, (EFI_GUID *)guid, NULL, &found.count, &found.at);
-    return EFI_ERROR(status) ? (hvp_handles){.failed = status != EFI_NOT_FOUND} : found;
+    if (status == EFI_UNSUPPORTED)
+        status = locate_in_two_steps((EFI_GUID *)guid, &found);
+    if (!EFI_ERROR(status))
+        return found;
+    bool none = status == EFI_NOT_FOUND || status == EFI_UNSUPPORTED;
+    return (hvp_handles){.failed = !none, .status = status};
 }
 
 EFI_STATUS hvp_get_variable(const char *name, const EFI_GUID *guid, UINT32 *attributes, UINTN *size,

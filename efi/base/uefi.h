@@ -11,7 +11,7 @@
 #include "base/print.h"
 #include "base/text.h"
 
-/* By its parts, since gnu-efi releases name and spell their GUIDs differently. */
+/* Defines a GUID by its numbers, since releases of gnu-efi give the same GUID different names. */
 #define HVP_GUID(name, a, b, c, ...) static const EFI_GUID name = {a, b, c, {__VA_ARGS__}}
 
 /* UEFI has no status for these. They become messages, and never reach the firmware. */
@@ -20,7 +20,8 @@
 
 extern EFI_SYSTEM_TABLE *hvp_system;
 extern EFI_BOOT_SERVICES *hvp_boot;
-extern const EFI_GUID hvp_variable_guid, hvp_pci_io_guid, hvp_network_guid, hvp_pxe_guid;
+extern const EFI_GUID hvp_variable_guid;
+extern const EFI_GUID hvp_device_path_guid, hvp_pci_io_guid, hvp_network_guid, hvp_pxe_guid;
 
 void hvp_use_firmware(EFI_SYSTEM_TABLE *system);
 
@@ -31,12 +32,16 @@ void hvp_free(void *memory);
 /* NULL if the handle has no such protocol. Nothing is opened, so no driver is disturbed. */
 void *hvp_protocol(EFI_HANDLE handle, const EFI_GUID *guid);
 
+/* The first instance on any handle; NULL if there is none. */
+void *hvp_any_protocol(const EFI_GUID *guid);
+
 EFI_LOADED_IMAGE *hvp_loaded_image(EFI_HANDLE image);
 
 typedef struct hvp_handles {
     EFI_HANDLE *at; /* for hvp_free */
     UINTN count;
-    bool failed; /* for another reason than that there are none */
+    bool failed;       /* there may be such handles, but they could not be listed */
+    EFI_STATUS status; /* why the list is empty */
 } hvp_handles;
 
 hvp_handles hvp_handles_with(const EFI_GUID *guid);
