@@ -1,88 +1,22 @@
 #include "report/text.h"
 
-#include "base/print.h"
 #include "base/text.h"
+#include "report/identity.h"
 
 enum {
-    LABEL_WIDTH = 10,
     ID_WIDTH = 17,
     POINTS_WIDTH = 6,
-    SPARE_LINES = 16, /* of 25, after those that every report has, and the countdown */
+    MOST_FOLDED = 40,      /* as many ids as an hvp_line holds */
+    SCREEN_LINES = 24,     /* of 25; the countdown takes the last */
+    LINES_ABOVE_MENU = 22, /* the menu takes two, and the cursor one */
 };
 
-void hvp_write_wrapped(const hvp_sink *sink, size_t indent, const char *text)
-{
-    size_t width = HVP_COLUMNS - indent;
-    hvp_bytes rest = hvp_trim(hvp_text(text));
-    for (;;) {
-        size_t length = hvp_min(rest.size, width);
-        size_t space = length;
-        while (space > width / 2 && space < rest.size && rest.data[space] != ' ')
-            space--;
-        length = space > width / 2 ? space : length;
-        hvp_print(sink, "%.*s\n", HVP_SPAN(hvp_trim(hvp_head(rest, length))));
-        rest = hvp_trim(hvp_skip(rest, length));
-        if (!rest.size)
-            return;
-        hvp_repeat(sink, ' ', indent);
-    }
-}
-
-/* A labelled line, built from parts that may be missing. */
-typedef struct line {
-    char text[2 * HVP_LONG_TEXT_SIZE];
-    hvp_buffer buffer;
-    hvp_sink sink;
-} line;
-
-static void start_line(line *at)
-{
-    at->sink = hvp_buffer_sink(&at->buffer, at->text, sizeof at->text);
-}
-
-static void add_part(line *at, const char *separator, const char *name, const char *value)
-{
-    if (value && value[0])
-        hvp_print(&at->sink, "%s%s%s", at->buffer.length ? separator : "", name, value);
-}
-
-static void write_labelled(const hvp_sink *sink, hvp_style style, const char *label,
-                           const char *text)
-{
-    if (!text || !text[0])
-        return;
-    if (style != HVP_STYLE_PLAIN)
-        hvp_set_style(sink, style);
-    hvp_print(sink, "%-10s", label);
-    if (style != HVP_STYLE_PLAIN)
-        hvp_set_style(sink, HVP_STYLE_PLAIN);
-    hvp_write_wrapped(sink, LABEL_WIDTH, text);
-}
-
-static void end_line(line *at, const char *label, const hvp_sink *sink)
-{
-    write_labelled(sink, HVP_STYLE_PLAIN, label, at->text);
-    start_line(at);
-}
-
-static void write_machine(const hvp_result *result, const hvp_sink *sink)
-{
-    const hvp_identity *machine = &result->machine;
-    write_labelled(sink, HVP_STYLE_STRONG, "hvprobe", HVP_VERSION);
-    write_labelled(sink, HVP_STYLE_PLAIN, "Capture", result->capture);
-    line at;
-    start_line(&at);
-    add_part(&at, "", "", machine->vendor);
-    add_part(&at, " ", "", machine->product);
-    add_part(&at, ", ", "serial ", machine->serial);
-    end_line(&at, "Machine", sink);
-    add_part(&at, "", "", machine->cpu);
-    add_part(&at, ", ", "firmware ", machine->firmware);
-    end_line(&at, "Platform", sink);
-    add_part(&at, "", "", machine->hostname);
-    add_part(&at, ", ", "from ", machine->hostname_source);
-    end_line(&at, "Hostname", sink);
-}
+/* What the report has room for. */
+typedef struct layout {
+    bool all_techniques, blank_lines;
+    size_t details; /* of the machine's identity */
+    size_t folded;  /* so many of the weakest findings are named without their evidence */
+} layout;
 
 void hvp_render_check(const hvp_finding *finding, const hvp_sink *sink)
 {
@@ -105,20 +39,61 @@ static void write_finding(const hvp_finding *finding, const hvp_sink *sink)
                       detected ? finding->evidence : hvp_status_name(finding->status));
 }
 
-static void write_techniques(const hvp_result *result, bool all, const hvp_sink *sink)
+/* Of two findings with the same points, the later one counts as weaker. */
+static bool is_folded(const hvp_result *result, size_t index, const layout *plan)
+{
+    const hvp_finding *finding = &result->findings[index];
+    size_t weaker = 0;
+    for (size_t i = 0; i < result->finding_count && plan->folded; i++) {
+        const hvp_finding *other = &result->findings[i];
+        weaker +=
+            other->status == HVP_DETECTED &&
+            (other->points < finding->points || (other->points == finding->points && i > index));
+    }
+    return finding->status == HVP_DETECTED && weaker < plan->folded;
+}
+
+static void write_folded(const hvp_result *result, const layout *plan, const hvp_sink *sink)
+{
+    hvp_line line;
+    hvp_start_line(&line);
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (is_folded(result, i, plan))
+            hvp_add_part(&line, ", ", "", result->findings[i].id);
+    if (line.text[0]) {
+        hvp_put(sink, " also ");
+        hvp_write_wrapped(sink, POINTS_WIDTH, line.text);
+    }
+}
+
+static void write_techniques(const hvp_result *result, const layout *plan, const hvp_sink *sink)
 {
     size_t counts[HVP_DISABLED + 1] = {0};
     for (size_t i = 0; i < result->finding_count; i++) {
         const hvp_finding *finding = &result->findings[i];
         counts[finding->status]++;
-        if (all || finding->status == HVP_DETECTED)
+        if (plan->all_techniques ||
+            (finding->status == HVP_DETECTED && !is_folded(result, i, plan)))
             write_finding(finding, sink);
     }
+    write_folded(result, plan, sink);
     hvp_print(sink, "      %zu detected, %zu clear, %zu unavailable", counts[HVP_DETECTED],
               counts[HVP_CLEAR], counts[HVP_UNAVAILABLE]);
     if (counts[HVP_DISABLED])
         hvp_print(sink, ", %zu disabled", counts[HVP_DISABLED]);
-    hvp_put(sink, "\n");
+    hvp_put(sink, plan->folded ? "; --all shows each\n" : "\n");
+}
+
+/* Always one line. The whole name is in the line "Machine". */
+static void write_disguise(const hvp_identity *machine, const hvp_sink *sink)
+{
+    hvp_line name;
+    hvp_start_line(&name);
+    hvp_add_part(&name, "", "", machine->vendor);
+    hvp_add_part(&name, " ", "", machine->product);
+    char text[HVP_COLUMNS - HVP_LABEL_WIDTH + 1];
+    HVP_FORMAT(text, "claims to be a physical %s", name.text[0] ? name.text : "machine");
+    hvp_write_labelled(sink, HVP_STYLE_WARNING, "Disguised", text);
 }
 
 static void write_verdict(const hvp_result *result, const hvp_sink *sink)
@@ -131,36 +106,74 @@ static void write_verdict(const hvp_result *result, const hvp_sink *sink)
         [HVP_PHYSICAL] = {"PHYSICAL", HVP_STYLE_PHYSICAL},
         [HVP_VIRTUAL] = {"VIRTUAL", HVP_STYLE_VIRTUAL},
     };
-    line at;
-    start_line(&at);
-    hvp_print(&at.sink, "%u (threshold %u)", result->score, result->threshold);
-    add_part(&at, ", ", "brand ", result->brand);
-    add_part(&at, ", ", "hypervisor ", result->hypervisor);
-    add_part(&at, ", ", "interface ", result->interface);
-    add_part(&at, ", ", "cloud ", result->cloud);
-    add_part(&at, ", ", "confidential ", result->confidential);
-    end_line(&at, "Score", sink);
-    write_labelled(sink, verdicts[result->verdict].style, verdicts[result->verdict].word,
-                   result->conclusion);
+    hvp_line line;
+    hvp_start_line(&line);
+    hvp_print(&line.sink, "%u (threshold %u)", result->score, result->threshold);
+    hvp_add_part(&line, ", ", "brand ", result->brand);
+    hvp_add_part(&line, ", ", "hypervisor ", result->hypervisor);
+    hvp_add_part(&line, ", ", "interface ", result->interface);
+    hvp_add_part(&line, ", ", "cloud ", result->cloud);
+    hvp_add_part(&line, ", ", "confidential ", result->confidential);
+    hvp_end_line(&line, "Score", sink);
+    hvp_write_labelled(sink, verdicts[result->verdict].style, verdicts[result->verdict].word,
+                       result->conclusion);
 }
 
-/* The blank lines give way when they would push the report's top off a firmware screen. */
-static bool is_crowded(const hvp_result *result)
+static void write_report(const hvp_result *result, const layout *plan, const hvp_sink *sink)
 {
-    size_t lines = result->warnings.count + (result->machine.hostname[0] != '\0');
-    for (size_t i = 0; i < result->finding_count; i++)
-        lines += result->findings[i].status == HVP_DETECTED;
-    return lines > SPARE_LINES;
+    const char *gap = plan->blank_lines ? "\n" : "";
+    hvp_write_labelled(sink, HVP_STYLE_STRONG, "hvprobe", HVP_VERSION);
+    hvp_write_labelled(sink, HVP_STYLE_PLAIN, "Capture", result->capture);
+    hvp_render_machine(&result->machine, sink);
+    hvp_render_details(&result->machine, plan->details, sink);
+    hvp_put(sink, gap);
+    write_techniques(result, plan, sink);
+    hvp_put(sink, gap);
+    for (size_t i = 0; i < result->warnings.count; i++)
+        hvp_write_labelled(sink, HVP_STYLE_WARNING, "Warning", result->warnings.text[i]);
+    if (result->disguised.value)
+        write_disguise(&result->machine, sink);
+    write_verdict(result, sink);
+}
+
+static void count_lines(void *context, const char *text, size_t length)
+{
+    size_t *lines = context;
+    for (size_t i = 0; i < length; i++)
+        *lines += text[i] == '\n';
+}
+
+static bool fits(const hvp_result *result, const layout *plan, size_t room)
+{
+    size_t lines = 0;
+    write_report(result, plan, &(hvp_sink){.write = count_lines, .context = &lines});
+    return lines <= room;
+}
+
+/*
+ * A firmware screen cannot scroll back. The details give way first, then the blank lines, and
+ * then the evidence of the weakest findings. Warnings never do.
+ */
+static layout fit_to_screen(const hvp_result *result, layout plan)
+{
+    for (; plan.details; plan.details--)
+        if (fits(result, &plan, LINES_ABOVE_MENU))
+            return plan;
+    if (fits(result, &plan, SCREEN_LINES))
+        return plan;
+    plan.blank_lines = false;
+    for (; plan.folded <= hvp_min(result->finding_count, MOST_FOLDED); plan.folded++)
+        if (fits(result, &plan, SCREEN_LINES))
+            return plan;
+    return (layout){0}; /* it scrolls anyway, so leave nothing out */
 }
 
 void hvp_render_text(const hvp_result *result, bool all_techniques, const hvp_sink *sink)
 {
-    const char *gap = !all_techniques && is_crowded(result) ? "" : "\n";
-    write_machine(result, sink);
-    hvp_put(sink, gap);
-    write_techniques(result, all_techniques, sink);
-    hvp_put(sink, gap);
-    for (size_t i = 0; i < result->warnings.count; i++)
-        write_labelled(sink, HVP_STYLE_WARNING, "Warning", result->warnings.text[i]);
-    write_verdict(result, sink);
+    layout plan = {.all_techniques = all_techniques,
+                   .blank_lines = true,
+                   .details = result->verdict == HVP_VIRTUAL ? 0 : HVP_DETAIL_COUNT};
+    if (!all_techniques)
+        plan = fit_to_screen(result, plan);
+    write_report(result, &plan, sink);
 }
