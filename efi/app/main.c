@@ -1,11 +1,12 @@
 /* hvprobe.efi: read the options, collect, judge, print, deliver, leave. */
+#include "../console/countdown.h"
 #include "../console/watchdog.h"
 #include "../deliver/chain.h"
 #include "../deliver/post.h"
 #include "../deliver/save.h"
 #include "../deliver/variables.h"
-#include "../net/network.h"
 #include "command/present.h"
+#include "examine.h"
 #include "menu.h"
 #include "options/gate.h"
 
@@ -78,22 +79,15 @@ static bool deliver(const hvp_options *options)
         delivered &= clear_variables();
     if (options->set_variable)
         delivered &= write_variables(&state.result, options->set_variable);
-    if (options->output)
-        delivered &= save_report(&state, options->output);
     if (options->capture)
         delivered &= save_capture(&state, options->capture);
+    if (options->output)
+        delivered &= save_report(&state, options->output);
     if (options->post) {
         rearm_watchdog(timeout);
         delivered &= post_report(&state.result, options->post, timeout);
     }
     return delivered;
-}
-
-static void examine(void)
-{
-    state.facts = hvp_collect_efi(state.from.image, hvp_system);
-    if (state.facts)
-        hvp_judge(state.facts, &state.options->settings, &state.result);
 }
 
 /* Sets `may_chain` unless the gate failed or could not be tried. */
@@ -103,13 +97,13 @@ static hvp_exit probe(const hvp_options *options, bool *may_chain)
     if (options->error[0] || hvp_present_information(options, HVP_ON_EFI, &screen)) {
         if (options->error[0])
             say("%s", options->error);
-        examine(); /* for the menu */
+        examine(&state); /* for the menu */
         return options->error[0] ? HVP_EXIT_ERROR : HVP_EXIT_OK;
     }
     EFI_STATUS stored = options->set_hostname ? store_hostname(options->set_hostname) : EFI_SUCCESS;
     if (options->post)
-        prepare_network();
-    examine();
+        find_all_cards(&state);
+    examine(&state);
     if (!state.facts) {
         say("out of memory");
         return HVP_EXIT_ERROR;
@@ -179,6 +173,7 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
     adopt_watchdog(state.from.by_boot_manager);
     state.options = &parser.options;
     bool configured = read_options(&state.from), may_chain = false;
+    state.settings = state.options->settings;
     unsigned pause = pause_for(state.options, configured);
     if (state.from.by_boot_manager && (pause || state.options->then == HVP_THEN_MENU))
         scroll_past_logo();

@@ -1,131 +1,157 @@
 #include "menu.h"
 
+#include "../arch/arch.h"
 #include "../console/keys.h"
+#include "../console/pager.h"
 #include "../console/watchdog.h"
-#include "../deliver/save.h"
+#include "../deliver/variables.h"
+#include "examine.h"
+#include "report/identity.h"
+#include "survey.h"
 
 enum {
-    IDLE_SECONDS = 30 * 60,
-    BOOT_TO_SETUP = 1,
-    LINE_WIDTH = 78,
+    CHOICES_IN_A_LINE = 4,
+    MENU_ROWS = 4, /* its two lines, the cursor's, and one to spare */
+    PROBE_SECONDS = 120,
 };
 
-static const EFI_GUID global_variables = EFI_GLOBAL_VARIABLE;
-
-static void erase_line(const hvp_sink *sink)
+static void page_through(const run *state, void (*render)(const hvp_result *, const hvp_sink *))
 {
-    hvp_put(sink, "\r");
-    hvp_repeat(sink, ' ', LINE_WIDTH);
-    hvp_put(sink, "\r");
+    pager pages;
+    hvp_sink sink = pager_sink(&pages, !state->options->no_color, MENU_ROWS);
+    hvp_put(&pages.screen, "\n");
+    render(&state->result, &sink);
 }
 
-bool count_down(unsigned seconds)
+static void render_report(const hvp_result *result, const hvp_sink *sink)
 {
-    hvp_sink sink = console_sink(false);
-    int key = NO_KEY;
+    hvp_render_text(result, false, sink);
+}
+
+static void render_all_techniques(const hvp_result *result, const hvp_sink *sink)
+{
+    hvp_render_text(result, true, sink);
+}
+
+/* The person may have left by now, so a machine that hangs in it is reset. */
+static bool examine_again(run *state, bool with_all_cards)
+{
+    if (with_all_cards)
+        find_all_cards(state);
+    arm_watchdog(PROBE_SECONDS);
+    bool examined = examine(state);
     stop_watchdog();
-    forget_keys();
-    for (; seconds && key == NO_KEY; seconds--) {
-        hvp_print(&sink, "\rhvprobe: continuing in %u s; press any key for the menu ", seconds);
-        key = wait_for_key(1);
-    }
-    erase_line(&sink);
-    return key != NO_KEY;
+    return examined;
 }
 
-typedef struct pager {
-    hvp_sink screen;
-    size_t lines, page_lines;
-} pager;
+/* Each action returns HVP_THEN_MENU to stay in the menu. */
 
-static void write_paged(void *context, const char *text, size_t length)
+static hvp_then show_all_techniques(run *state)
 {
-    pager *page = context;
-    for (size_t i = 0; i < length; i++) {
-        if (page->lines == page->page_lines) {
-            hvp_put(&page->screen, "-- press any key for more --");
-            wait_for_key(IDLE_SECONDS);
-            erase_line(&page->screen);
-            page->lines = 0;
-        }
-        hvp_write(&page->screen, hvp_view(text + i, 1));
-        page->lines += text[i] == '\n';
-    }
+    page_through(state, render_all_techniques);
+    return HVP_THEN_MENU;
 }
 
-static void show_all_techniques(const run *state)
+static hvp_then show_identity(run *state)
 {
-    /* The last page leaves room for the menu below it. */
-    pager page = {console_sink(!state->options->no_color), 0, console_rows() - 4};
-    hvp_put(&page.screen, "\n");
-    hvp_render_text(&state->result, true, &(hvp_sink){write_paged, page.screen.style, &page});
+    examine_again(state, true);
+    page_through(state, hvp_render_identity);
+    return HVP_THEN_MENU;
 }
 
-static uint64_t read_flags(const char *name)
+static hvp_then probe_deeply(run *state)
 {
-    uint64_t flags = 0;
-    UINTN size = sizeof flags;
-    return EFI_ERROR(hvp_get_variable(name, &global_variables, NULL, &size, &flags)) ? 0 : flags;
+    say("running the active probes of --deep");
+    state->settings.deep = true;
+    if (examine_again(state, false))
+        page_through(state, render_report);
+    else
+        say("out of memory");
+    return HVP_THEN_MENU;
 }
 
-static bool request_setup(void)
+static hvp_then save(run *state)
 {
-    if (!(read_flags("OsIndicationsSupported") & BOOT_TO_SETUP))
-        return say("this firmware cannot be asked to open its setup; reboot and use its key");
-    uint64_t flags = read_flags("OsIndications") | BOOT_TO_SETUP;
-    EFI_STATUS status = hvp_set_variable(
-        "OsIndications", &global_variables,
-        EFI_VARIABLE_NON_VOLATILE | EFI_VARIABLE_BOOTSERVICE_ACCESS | EFI_VARIABLE_RUNTIME_ACCESS,
-        hvp_view(&flags, sizeof flags));
-    return !EFI_ERROR(status) || say("cannot ask for firmware setup: %s", describe_status(status));
+    examine_again(state, true);
+    offer_survey(state);
+    return HVP_THEN_MENU;
+}
+
+static hvp_then enter_setup(run *state)
+{
+    (void)state;
+    return request_firmware_setup() ? HVP_THEN_REBOOT : HVP_THEN_MENU;
+}
+
+typedef struct choice {
+    char key;
+    const char *label;
+    hvp_then (*act)(run *state);
+    hvp_then then; /* for a choice with no action */
+    bool needs_report, needs_active_probes;
+} choice;
+
+static const choice choices[] = {
+    {'A', "All techniques", show_all_techniques, .needs_report = true},
+    {'I', "Identity", show_identity, .needs_report = true},
+    {'D', "Deep probe", probe_deeply, .needs_active_probes = true},
+    {'S', "Save report", save, .needs_report = true},
+    {'C', "Continue booting", .then = HVP_THEN_DEFAULT},
+    {'F', "Firmware setup", .act = enter_setup},
+    {'R', "Reboot", .then = HVP_THEN_REBOOT},
+    {'P', "Power off", .then = HVP_THEN_SHUTDOWN},
+};
+
+static bool is_offered(const choice *entry)
+{
+    return !entry->needs_active_probes || hvp_this_arch.readers[HVP_SOURCE_ACTIVE];
 }
 
 /* Two lines, so that most of the report stays on the screen. */
 static void show_choices(const hvp_sink *sink)
 {
-    static const char *const choices[] = {
-        "AAll techniques",   "SSave report and capture",
-        "CContinue booting", "FFirmware setup",
-        "RReboot",           "PPower off",
-    };
     for (size_t i = 0; i < HVP_COUNT(choices); i++) {
+        if (!is_offered(&choices[i]))
+            continue;
         hvp_set_style(sink, HVP_STYLE_STRONG);
-        hvp_print(sink, "[%c]", choices[i][0]);
+        hvp_print(sink, "[%c]", choices[i].key);
         hvp_set_style(sink, HVP_STYLE_PLAIN);
-        hvp_print(sink, i % 3 == 0 ? " %-17s" : i % 3 == 1 ? " %-26s" : " %s\n", choices[i] + 1);
+        bool ends_line = (i + 1) % CHOICES_IN_A_LINE == 0;
+        hvp_print(sink, ends_line ? " %s\n" : " %-17s", choices[i].label);
     }
 }
 
-static int wait_for_choice(bool asked_for)
+/* NULL if nobody is there. */
+static const choice *wait_for_choice(bool asked_for)
 {
-    for (;;) {
-        int key = wait_for_key(IDLE_SECONDS);
-        if (key == NO_KEY && !asked_for)
-            return 'c';
-        uint8_t letter = key > 0 && key <= '~' ? hvp_lower((uint8_t)key) : 0;
-        if (hvp_find(hvp_text("ascfrp"), letter) < 6)
-            return letter;
-    }
+    char keys[HVP_COUNT(choices) + 1] = "";
+    for (size_t i = 0, count = 0; i < HVP_COUNT(choices); i++)
+        if (is_offered(&choices[i]))
+            keys[count++] = (char)hvp_lower((uint8_t)choices[i].key);
+    int key;
+    do
+        key = wait_for_one_of(keys, IDLE_SECONDS);
+    while (key == NO_KEY && asked_for);
+    for (size_t i = 0; i < HVP_COUNT(choices); i++)
+        if (key == hvp_lower((uint8_t)choices[i].key))
+            return &choices[i];
+    return NULL;
 }
 
-hvp_then show_menu(const run *state, bool asked_for)
+hvp_then show_menu(run *state, bool asked_for)
 {
     hvp_sink sink = console_sink(!state->options->no_color);
+    hvp_then then = HVP_THEN_MENU;
     stop_watchdog();
-    for (;;) {
+    while (then == HVP_THEN_MENU) {
         show_choices(&sink);
-        int choice = wait_for_choice(asked_for);
-        if (choice == 'c')
-            return HVP_THEN_DEFAULT;
-        if (choice == 'p')
-            return HVP_THEN_SHUTDOWN;
-        if (choice == 'r' || (choice == 'f' && request_setup()))
-            return HVP_THEN_REBOOT;
-        if (choice != 'f' && !state->facts)
+        const choice *chosen = wait_for_choice(asked_for);
+        if (!chosen)
+            then = HVP_THEN_DEFAULT;
+        else if (chosen->needs_report && !state->facts)
             say("there is no report: out of memory");
-        else if (choice == 'a')
-            show_all_techniques(state);
-        else if (choice == 's')
-            save_survey(state);
+        else
+            then = chosen->act ? chosen->act(state) : chosen->then;
     }
+    return then;
 }

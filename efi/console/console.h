@@ -10,8 +10,11 @@ void flush_console(void);
 
 size_t console_rows(void);
 
-/* Text would be drawn over the firmware's logo. Clearing the screen would wipe a serial log. */
+/* Scrolls the firmware's logo away. Clearing the screen instead would wipe a serial log. */
 void scroll_past_logo(void);
+
+/* Blanks the line that the cursor is on, and moves to its start. */
+void erase_line(void);
 
 /* Prints "hvprobe: ..." as a line of its own. Returns false, for a caller that has failed. */
 bool say(const char *format, ...) HVP_PRINTF(1);

@@ -9,8 +9,10 @@
 typedef struct run {
     origin from;
     const hvp_options *options;
-    hvp_facts *facts; /* NULL if memory ran out; there is then no result either */
+    hvp_settings settings; /* those of the options, until the menu asks for --deep */
+    hvp_facts *facts;      /* NULL if memory ran out; there is then no result either */
     hvp_result result;
+    bool answer_changed; /* on a second look, so what was decided from the first is out of date */
 } run;
 
 #endif

@@ -1,15 +1,15 @@
-/* Reports and captures, on the volume that hvprobe came from. */
 #include "save.h"
+
+#include "../volume/replace.h"
 #include "../volume/volume.h"
 #include "capture/capture.h"
 #include "report/file_name.h"
 
 #define SURVEY_FOLDER "hvprobe"
-#define JSON_NAME     "report.json"
-#define TEXT_NAME     "report.txt"
 
 enum {
-    MOST_SURVEYS_OF_A_MACHINE = 999
+    MOST_SURVEYS_OF_A_MACHINE = 999,
+    SURVEY_NAME_SIZE = HVP_STEM_SIZE + sizeof "-1000",
 };
 
 static void write_json(const void *result, const hvp_sink *sink)
@@ -33,119 +33,124 @@ static void write_capture_part(const void *subject, const hvp_sink *sink)
     part->kind->write(part->machine, sink);
 }
 
-static EFI_STATUS put_file(EFI_FILE *folder, const char *name, content_writer *write,
-                           const void *subject)
-{
-    size_t size;
-    EFI_STATUS status = write_draft(folder, name, write, subject, &size);
-    return EFI_ERROR(status) ? status : publish_draft(folder, name);
-}
-
-/* All drafts come first, so that a full disk leaves an earlier capture as it was. */
-static EFI_STATUS put_capture(EFI_FILE *folder, const run *state)
+static EFI_STATUS put_capture(EFI_FILE *folder, const run *state, bool with_reports)
 {
     hvp_machine machine;
-    hvp_parse_machine(state->facts, &state->options->settings, &machine, NULL);
-    size_t sizes[HVP_CAPTURE_FILE_COUNT] = {0};
-    EFI_STATUS status = EFI_SUCCESS;
-    for (size_t i = 0; i < HVP_CAPTURE_FILE_COUNT && !EFI_ERROR(status); i++) {
-        capture_part part = {&hvp_capture_files[i], &machine};
-        status = write_draft(folder, part.kind->name, write_capture_part, &part, &sizes[i]);
+    hvp_parse_machine(state->facts, &state->settings, &machine, NULL);
+    capture_part parts[HVP_CAPTURE_FILE_COUNT];
+    new_file files[HVP_CAPTURE_FILE_COUNT + 2];
+    size_t count = 0;
+    for (; count < HVP_CAPTURE_FILE_COUNT; count++) {
+        parts[count] = (capture_part){&hvp_capture_files[count], &machine};
+        files[count] = (new_file){
+            .name = parts[count].kind->name, .write = write_capture_part, .subject = &parts[count]};
     }
-    for (size_t i = 0; i < HVP_CAPTURE_FILE_COUNT; i++) {
-        const char *name = hvp_capture_files[i].name;
-        if (EFI_ERROR(status) || !sizes[i])
-            discard_draft(folder, name);
-        /* An earlier capture's file would mix two machines in one folder. */
-        if (!EFI_ERROR(status))
-            status = sizes[i] ? publish_draft(folder, name) : remove_file(folder, name);
+    if (with_reports) {
+        const hvp_result *result = &state->result;
+        files[count++] = (new_file){.name = "report.json", .write = write_json, .subject = result};
+        files[count++] = (new_file){.name = "report.txt", .write = write_text, .subject = result};
     }
-    return status;
+    return replace_files(folder, files, count);
 }
 
-static bool conclude(const run *state, const char *path, EFI_STATUS status)
+bool conclude_saving(const char *what, EFI_STATUS status)
+{
+    return !EFI_ERROR(status) ||
+           say("cannot write %s: %s", what,
+               status == EFI_WRITE_PROTECTED ? "the disk is read-only" : describe_status(status));
+}
+
+/* Says why not, on behalf of `target`. */
+static bool open_own_folder(const run *state, hvp_bytes path, const char *target, EFI_FILE **folder)
 {
     if (!state->from.on_disk)
-        return say("cannot write %s: hvprobe was not started from a disk", path);
-    if (status == EFI_WRITE_PROTECTED)
-        return say("cannot write %s: the disk is read-only", path);
-    return !EFI_ERROR(status) || say("cannot write %s: %s", path, describe_status(status));
+        return say("cannot write %s: hvprobe was not started from a disk", target);
+    return conclude_saving(target, make_folder(state->from.device, path, folder));
 }
 
-static EFI_STATUS open_folder(const run *state, hvp_bytes path, EFI_FILE **folder)
+/* True if a file has the name that a capture gives one of its own, and is not an earlier report. */
+static bool belongs_to_capture(EFI_FILE *folder, const char *name)
 {
-    return state->from.on_disk ? make_folder(state->from.device, path, folder) : EFI_NO_MEDIA;
+    bool named_so = false;
+    for (size_t i = 0; i < HVP_CAPTURE_FILE_COUNT; i++)
+        named_so |= hvp_is_id(hvp_text(name), hvp_capture_files[i].name);
+    EFI_FILE *file;
+    if (!named_so || EFI_ERROR(open_file(folder, name, EFI_FILE_MODE_READ, &file)))
+        return false;
+    char first = '{';
+    read_exactly(file, &first, 1);
+    file->Close(file);
+    return first != '{';
 }
 
 bool save_report(const run *state, const char *path)
 {
-    hvp_bytes parent = folder_of(hvp_text(path));
-    if (!path[parent.size])
-        return say("cannot write %s: it names a folder", path);
-    EFI_FILE *folder;
-    EFI_STATUS status = open_folder(state, parent, &folder);
-    if (!EFI_ERROR(status)) {
-        status = put_file(folder, path + parent.size, write_json, &state->result);
-        folder->Close(folder);
+    if (hvp_equals(hvp_text(path), "-")) {
+        hvp_sink screen = console_sink(false);
+        hvp_render_json(&state->result, &screen);
+        flush_console();
+        return true;
     }
-    return conclude(state, path, status);
+    hvp_bytes parent = folder_of(hvp_text(path));
+    new_file file = {.name = path + parent.size, .write = write_json, .subject = &state->result};
+    if (!file.name[0])
+        return say("cannot write %s: it names a folder", path);
+    EFI_FILE *folder = NULL;
+    if (!open_own_folder(state, parent, path, &folder))
+        return false;
+    bool saved = belongs_to_capture(folder, file.name)
+                     ? say("cannot write %s: it is part of a capture; choose another name", path)
+                     : conclude_saving(path, replace_files(folder, &file, 1));
+    folder->Close(folder);
+    return saved;
 }
 
 bool save_capture(const run *state, const char *path)
 {
-    EFI_FILE *folder;
-    EFI_STATUS status = open_folder(state, hvp_text(path), &folder);
-    if (!EFI_ERROR(status)) {
-        status = put_capture(folder, state);
-        folder->Close(folder);
-    }
-    return conclude(state, path, status);
+    EFI_FILE *folder = NULL;
+    if (!open_own_folder(state, hvp_text(path), path, &folder))
+        return false;
+    EFI_STATUS status = put_capture(folder, state, false);
+    folder->Close(folder);
+    return conclude_saving(path, status);
 }
 
-static EFI_STATUS choose_survey_path(const run *state, char path[PATH_SIZE])
+/* The machine's name, with a number added if an earlier survey has taken it. */
+static EFI_STATUS choose_survey_name(const run *state, EFI_HANDLE device,
+                                     char name[SURVEY_NAME_SIZE])
 {
     EFI_FILE *surveys;
-    hvp_format(path, PATH_SIZE, "the report");
-    EFI_STATUS status = open_folder(state, hvp_text(SURVEY_FOLDER), &surveys);
+    EFI_STATUS status = make_folder(device, hvp_text(SURVEY_FOLDER), &surveys);
     if (EFI_ERROR(status))
         return status;
-    char stem[HVP_STEM_SIZE], name[HVP_STEM_SIZE + 8];
+    char stem[HVP_STEM_SIZE];
     hvp_format_file_stem(&state->result.machine, stem);
-    HVP_STORE(name, hvp_text(stem));
+    hvp_store_text(name, SURVEY_NAME_SIZE, hvp_text(stem));
     for (unsigned number = 2; !EFI_ERROR(status) && file_exists(surveys, name); number++) {
-        HVP_FORMAT(name, "%s-%u", stem, number);
+        hvp_format(name, SURVEY_NAME_SIZE, "%s-%u", stem, number);
         status = number > MOST_SURVEYS_OF_A_MACHINE ? EFI_VOLUME_FULL : EFI_SUCCESS;
     }
     surveys->Close(surveys);
-    hvp_format(path, PATH_SIZE, "\\" SURVEY_FOLDER "\\%s", name);
     return status;
 }
 
-static EFI_STATUS fill_survey(EFI_FILE *folder, const run *state)
+EFI_STATUS save_survey(const run *state, EFI_HANDLE device)
 {
-    EFI_STATUS status = put_file(folder, JSON_NAME, write_json, &state->result);
-    if (!EFI_ERROR(status))
-        status = put_file(folder, TEXT_NAME, write_text, &state->result);
-    if (!EFI_ERROR(status))
-        status = put_capture(folder, state);
-    if (!EFI_ERROR(status))
-        return folder->Close(folder);
-    remove_file(folder, JSON_NAME);
-    remove_file(folder, TEXT_NAME);
-    folder->Delete(folder);
-    return status;
-}
-
-bool save_survey(const run *state)
-{
-    char path[PATH_SIZE];
+    char name[SURVEY_NAME_SIZE], path[sizeof SURVEY_FOLDER + sizeof name + 1];
+    EFI_STATUS status = choose_survey_name(state, device, name);
+    if (EFI_ERROR(status))
+        return status;
+    HVP_FORMAT(path, "\\" SURVEY_FOLDER "\\%s", name);
     EFI_FILE *folder;
-    EFI_STATUS status = choose_survey_path(state, path);
-    if (!EFI_ERROR(status))
-        status = open_folder(state, hvp_text(path), &folder);
-    if (!EFI_ERROR(status))
-        status = fill_survey(folder, state);
-    if (!EFI_ERROR(status))
-        say("saved in %s", path);
-    return conclude(state, path, status);
+    status = make_folder(device, hvp_text(path), &folder);
+    if (EFI_ERROR(status))
+        return status;
+    status = put_capture(folder, state, true);
+    if (EFI_ERROR(status)) {
+        folder->Delete(folder);
+        return status;
+    }
+    folder->Close(folder);
+    say("saved in %s", path);
+    return EFI_SUCCESS;
 }

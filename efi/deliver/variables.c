@@ -7,9 +7,12 @@ enum {
     PERSISTENT = UNTIL_RESET | EFI_VARIABLE_NON_VOLATILE,
     SPARE_BYTES = 5120, /* some firmware no longer boots with less free; Linux keeps as much */
     UEFI_2_0 = 2 << 16,
+    BOOT_TO_SETUP = 1, /* a bit of OsIndications */
 };
 
-/* The query is missing before UEFI 2.0, and hangs on Macs. */
+static const EFI_GUID global_variables = EFI_GLOBAL_VARIABLE;
+
+/* False where the store cannot be asked: the query is missing before UEFI 2.0, and hangs Macs. */
 static bool would_fill_store(size_t size)
 {
     EFI_RUNTIME_SERVICES *runtime = hvp_system->RuntimeServices;
@@ -59,7 +62,7 @@ static bool report_failure(const char *verb, const char *name, EFI_STATUS status
 
 bool write_variables(const hvp_result *result, hvp_storage storage)
 {
-    /* The largest first: if the store refuses that one, the three still agree. */
+    /* The largest goes first. If the store refuses it, all three keep their old values. */
     for (size_t i = HVP_VARIABLE_COUNT; i-- > 0;) {
         char value[HVP_VARIABLE_SIZE + 1];
         hvp_format_variable(result, i, value);
@@ -86,4 +89,21 @@ bool clear_variables(void)
 EFI_STATUS store_hostname(const char *name)
 {
     return update(HVP_HOSTNAME_VARIABLE, PERSISTENT, hvp_text(name));
+}
+
+static uint64_t read_flags(const char *name)
+{
+    uint64_t flags = 0;
+    UINTN size = sizeof flags;
+    return EFI_ERROR(hvp_get_variable(name, &global_variables, NULL, &size, &flags)) ? 0 : flags;
+}
+
+bool request_firmware_setup(void)
+{
+    if (!(read_flags("OsIndicationsSupported") & BOOT_TO_SETUP))
+        return say("this firmware cannot be asked to open its setup; reboot and use its key");
+    uint64_t flags = read_flags("OsIndications") | BOOT_TO_SETUP;
+    EFI_STATUS status = hvp_set_variable("OsIndications", &global_variables, PERSISTENT,
+                                         hvp_view(&flags, sizeof flags));
+    return !EFI_ERROR(status) || say("cannot ask for firmware setup: %s", describe_status(status));
 }

@@ -7,7 +7,10 @@
 bool write_variables(const hvp_result *result, hvp_storage storage);
 bool clear_variables(void);
 
-/* Silent, since it comes before the report that its message must follow. */
+/* Asks the firmware to open its setup at the next boot. */
+bool request_firmware_setup(void);
+
+/* Prints nothing: it runs before the report, and a message must come after it to be seen. */
 EFI_STATUS store_hostname(const char *name);
 
 #endif

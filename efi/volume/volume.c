@@ -1,16 +1,11 @@
 #include "volume.h"
 
-#define READ   EFI_FILE_MODE_READ
-#define WRITE  (READ | EFI_FILE_MODE_WRITE)
-#define CREATE (WRITE | EFI_FILE_MODE_CREATE)
-#define DRAFT  ".part"
-
 enum {
-    NAME_UNITS = 264,
-    WRITE_BUFFER_SIZE = 16 << 10,
+    NAME_UNITS = 264,     /* FAT's longest path, and a little more */
+    MOST_ENTRIES = 65536, /* of a FAT folder; a damaged one may have no end */
 };
 
-static const EFI_GUID file_system_guid = EFI_SIMPLE_FILE_SYSTEM_PROTOCOL_GUID;
+const EFI_GUID file_system_guid = EFI_SIMPLE_FILE_SYSTEM_PROTOCOL_GUID;
 static const EFI_GUID file_info_guid = EFI_FILE_INFO_ID;
 
 typedef struct file_info {
@@ -23,19 +18,18 @@ bool has_volume(EFI_HANDLE device)
     return hvp_protocol(device, &file_system_guid);
 }
 
-static EFI_STATUS open_root(EFI_HANDLE device, EFI_FILE **root)
+EFI_STATUS open_root(EFI_HANDLE device, EFI_FILE **root)
 {
     EFI_SIMPLE_FILE_SYSTEM_PROTOCOL *volume = hvp_protocol(device, &file_system_guid);
     return volume ? volume->OpenVolume(volume, root) : EFI_NO_MEDIA;
 }
 
-static EFI_STATUS open_in(EFI_FILE *folder, hvp_bytes path, const char *suffix, UINT64 mode,
-                          UINT64 attributes, EFI_FILE **file)
+static EFI_STATUS open_in(EFI_FILE *folder, hvp_bytes path, UINT64 mode, UINT64 attributes,
+                          EFI_FILE **file)
 {
     CHAR16 wide[NAME_UNITS];
     size_t length = hvp_widen(path, wide, NAME_UNITS);
-    if (length == SIZE_MAX ||
-        hvp_widen(hvp_text(suffix), wide + length, NAME_UNITS - length) == SIZE_MAX)
+    if (length == SIZE_MAX)
         return EFI_INVALID_PARAMETER;
     for (size_t i = 0; i < length; i++)
         wide[i] = wide[i] == '/' ? '\\' : wide[i];
@@ -51,44 +45,9 @@ static EFI_STATUS get_info(EFI_FILE *file, file_info *info)
                                                                             : status;
 }
 
-static EFI_STATUS read_open_file(EFI_FILE *file, size_t limit, uint8_t **data, size_t *size)
-{
-    file_info info;
-    EFI_STATUS status = get_info(file, &info);
-    if (EFI_ERROR(status))
-        return status;
-    if (info.about.FileSize > limit)
-        return EFI_BUFFER_TOO_SMALL;
-    UINTN count = *size = (size_t)info.about.FileSize;
-    *data = hvp_allocate(*size + 1);
-    if (!*data)
-        return EFI_OUT_OF_RESOURCES;
-    status = file->Read(file, &count, *data);
-    if (!EFI_ERROR(status) && count == *size)
-        return EFI_SUCCESS;
-    hvp_free(*data);
-    *data = NULL;
-    return EFI_ERROR(status) ? status : EFI_VOLUME_CORRUPTED;
-}
-
-EFI_STATUS read_whole_file(EFI_HANDLE device, const char *path, size_t limit, uint8_t **data,
-                           size_t *size)
-{
-    EFI_FILE *root, *file;
-    EFI_STATUS status = open_root(device, &root);
-    if (EFI_ERROR(status))
-        return status;
-    status = open_in(root, hvp_text(path), "", READ, 0, &file);
-    if (!EFI_ERROR(status)) {
-        status = read_open_file(file, limit, data, size);
-        file->Close(file);
-    }
-    root->Close(root);
-    return status;
-}
-
 EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder)
 {
+    const UINT64 create = EFI_FILE_MODE_READ | EFI_FILE_MODE_WRITE | EFI_FILE_MODE_CREATE;
     EFI_STATUS status = open_root(device, folder);
     while (!EFI_ERROR(status) && path.size) {
         hvp_bytes name = hvp_head(path, hvp_min(hvp_find(path, '/'), hvp_find(path, '\\')));
@@ -96,7 +55,7 @@ EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder)
         if (!name.size || hvp_equals(name, "."))
             continue;
         EFI_FILE *parent = *folder;
-        status = open_in(parent, name, "", CREATE, EFI_FILE_DIRECTORY, folder);
+        status = open_in(parent, name, create, EFI_FILE_DIRECTORY, folder);
         parent->Close(parent);
         file_info info; /* firmware opens an existing file even when asked for a folder */
         if (!EFI_ERROR(status) && !EFI_ERROR(get_info(*folder, &info))) {
@@ -107,94 +66,85 @@ EFI_STATUS make_folder(EFI_HANDLE device, hvp_bytes path, EFI_FILE **folder)
     return status;
 }
 
-bool file_exists(EFI_FILE *folder, const char *name)
+EFI_STATUS open_file(EFI_FILE *folder, const char *path, UINT64 mode, EFI_FILE **file)
+{
+    EFI_STATUS status = open_in(folder, hvp_text(path), mode, 0, file);
+    if (EFI_ERROR(status))
+        return status;
+    file_info info;
+    status = get_info(*file, &info);
+    if (EFI_ERROR(status))
+        (*file)->Close(*file);
+    return status;
+}
+
+static EFI_STATUS visit_files(EFI_FILE *folder, void (*visit)(void *, const char *), void *context)
+{
+    for (size_t i = 0; i < MOST_ENTRIES; i++) {
+        file_info info;
+        UINTN size = sizeof info;
+        EFI_STATUS status = folder->Read(folder, &size, &info);
+        if (EFI_ERROR(status) || !size)
+            return status;
+        char name[3 * NAME_UNITS];
+        hvp_narrow((char *)&info + offsetof(EFI_FILE_INFO, FileName), NAME_UNITS, name,
+                   sizeof name);
+        if (!(info.about.Attribute & EFI_FILE_DIRECTORY))
+            visit(context, name);
+    }
+    return EFI_VOLUME_CORRUPTED;
+}
+
+EFI_STATUS list_folder(EFI_HANDLE device, hvp_bytes path,
+                       void (*visit)(void *context, const char *name), void *context)
+{
+    EFI_FILE *root, *folder;
+    EFI_STATUS status = open_root(device, &root);
+    if (EFI_ERROR(status))
+        return status;
+    status = open_in(root, path.size ? path : hvp_text("\\"), EFI_FILE_MODE_READ, 0, &folder);
+    root->Close(root);
+    if (EFI_ERROR(status))
+        return status;
+    file_info info;
+    status = get_info(folder, &info) == HVP_IS_A_FOLDER ? visit_files(folder, visit, context)
+                                                        : HVP_NOT_A_FOLDER;
+    folder->Close(folder);
+    return status;
+}
+
+bool file_exists(EFI_FILE *folder, const char *path)
 {
     EFI_FILE *file;
-    if (EFI_ERROR(open_in(folder, hvp_text(name), "", READ, 0, &file)))
+    if (EFI_ERROR(open_in(folder, hvp_text(path), EFI_FILE_MODE_READ, 0, &file)))
         return false;
     file->Close(file);
     return true;
 }
 
-static EFI_STATUS remove_with_suffix(EFI_FILE *folder, const char *name, const char *suffix)
+EFI_STATUS size_of_file(EFI_FILE *file, UINT64 *size)
 {
-    EFI_FILE *file;
     file_info info;
-    EFI_STATUS status = open_in(folder, hvp_text(name), suffix, WRITE, 0, &file);
-    if (EFI_ERROR(status))
-        return status == EFI_NOT_FOUND ? EFI_SUCCESS : status;
-    status = get_info(file, &info);
-    if (EFI_ERROR(status)) {
-        file->Close(file);
-        return status;
+    EFI_STATUS status = get_info(file, &info);
+    *size = EFI_ERROR(status) ? 0 : info.about.FileSize;
+    return status;
+}
+
+EFI_STATUS read_exactly(EFI_FILE *file, void *to, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        UINTN count = hvp_min(size - done, FILE_PIECE_SIZE);
+        EFI_STATUS status = file->Read(file, &count, (uint8_t *)to + done);
+        if (EFI_ERROR(status))
+            return status;
+        if (!count)
+            return EFI_VOLUME_CORRUPTED;
+        done += count;
     }
-    return file->Delete(file) == EFI_SUCCESS ? EFI_SUCCESS : EFI_ACCESS_DENIED;
+    return EFI_SUCCESS;
 }
 
-EFI_STATUS remove_file(EFI_FILE *folder, const char *name)
-{
-    return remove_with_suffix(folder, name, "");
-}
-
-void discard_draft(EFI_FILE *folder, const char *name)
-{
-    remove_with_suffix(folder, name, DRAFT);
-}
-
-typedef struct output {
-    EFI_FILE *file;
-    EFI_STATUS status; /* the first failure */
-    size_t size, pending;
-    char *buffer;
-} output;
-
-static void drain(output *out)
-{
-    UINTN count = out->pending;
-    if (count && !EFI_ERROR(out->status))
-        out->status = out->file->Write(out->file, &count, out->buffer);
-    if (count != out->pending && !EFI_ERROR(out->status))
-        out->status = EFI_VOLUME_FULL;
-    out->pending = 0;
-}
-
-/* Closes the file, or deletes it if it is not whole. */
-static void finish_output(output *out)
-{
-    drain(out);
-    if (!EFI_ERROR(out->status))
-        out->status = out->file->Flush(out->file);
-    (EFI_ERROR(out->status) ? out->file->Delete : out->file->Close)(out->file);
-}
-
-static void write_output(void *context, const char *text, size_t length)
-{
-    output *out = context;
-    out->size += length;
-    for (size_t i = 0; i < length; i++) {
-        out->buffer[out->pending++] = text[i];
-        if (out->pending == WRITE_BUFFER_SIZE)
-            drain(out);
-    }
-}
-
-EFI_STATUS write_draft(EFI_FILE *folder, const char *name, content_writer *write,
-                       const void *subject, size_t *size)
-{
-    output out = {.buffer = hvp_allocate(WRITE_BUFFER_SIZE), .status = EFI_OUT_OF_RESOURCES};
-    discard_draft(folder, name); /* one that a power cut left would not be truncated */
-    if (out.buffer)
-        out.status = open_in(folder, hvp_text(name), DRAFT, CREATE, 0, &out.file);
-    if (!EFI_ERROR(out.status)) {
-        write(subject, &(hvp_sink){.write = write_output, .context = &out});
-        finish_output(&out);
-    }
-    hvp_free(out.buffer);
-    *size = out.size;
-    return out.status;
-}
-
-static EFI_STATUS rename_file(EFI_FILE *file, const char *name)
+EFI_STATUS change_name(EFI_FILE *file, const char *name)
 {
     file_info info;
     EFI_STATUS status = get_info(file, &info);
@@ -202,36 +152,40 @@ static EFI_STATUS rename_file(EFI_FILE *file, const char *name)
         return status;
     size_t name_offset = offsetof(EFI_FILE_INFO, FileName);
     size_t length = hvp_widen(hvp_text(name), (void *)((char *)&info + name_offset), NAME_UNITS);
+    if (length == SIZE_MAX)
+        return EFI_INVALID_PARAMETER;
     info.about.Size = name_offset + 2 * (length + 1);
     return file->SetInfo(file, (EFI_GUID *)&file_info_guid, (UINTN)info.about.Size, &info);
 }
 
-static EFI_STATUS copy_file(EFI_FILE *file, EFI_FILE *folder, const char *name)
+static EFI_STATUS read_open_file(EFI_FILE *file, size_t limit, uint8_t **data, size_t *size)
 {
-    output out = {0};
-    out.status = read_open_file(file, SIZE_MAX - 1, (uint8_t **)&out.buffer, &out.pending);
-    if (!EFI_ERROR(out.status))
-        out.status = open_in(folder, hvp_text(name), "", CREATE, 0, &out.file);
-    if (!EFI_ERROR(out.status))
-        finish_output(&out);
-    hvp_free(out.buffer);
-    return out.status;
+    UINT64 length;
+    EFI_STATUS status = size_of_file(file, &length);
+    if (EFI_ERROR(status) || length > limit)
+        return EFI_ERROR(status) ? status : EFI_BUFFER_TOO_SMALL;
+    *size = (size_t)length;
+    *data = hvp_allocate(*size + 1);
+    status = *data ? read_exactly(file, *data, *size) : EFI_OUT_OF_RESOURCES;
+    if (EFI_ERROR(status)) {
+        hvp_free(*data);
+        *data = NULL;
+    }
+    return status;
 }
 
-EFI_STATUS publish_draft(EFI_FILE *folder, const char *name)
+EFI_STATUS read_whole_file(EFI_HANDLE device, const char *path, size_t limit, uint8_t **data,
+                           size_t *size)
 {
-    EFI_FILE *draft;
-    EFI_STATUS status = remove_file(folder, name); /* FAT cannot rename over a file */
-    if (EFI_ERROR(status)) {
-        discard_draft(folder, name);
-        return status;
-    }
-    status = open_in(folder, hvp_text(name), DRAFT, WRITE, 0, &draft);
+    EFI_FILE *root, *file;
+    EFI_STATUS status = open_root(device, &root);
     if (EFI_ERROR(status))
         return status;
-    /* U-Boot cannot rename at all. If the copy fails too, the draft is the one whole file left. */
-    bool renamed = !EFI_ERROR(rename_file(draft, name));
-    status = renamed ? EFI_SUCCESS : copy_file(draft, folder, name);
-    (renamed || EFI_ERROR(status) ? draft->Close : draft->Delete)(draft);
+    status = open_file(root, path, EFI_FILE_MODE_READ, &file);
+    if (!EFI_ERROR(status)) {
+        status = read_open_file(file, limit, data, size);
+        file->Close(file);
+    }
+    root->Close(root);
     return status;
 }

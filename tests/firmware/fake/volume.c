@@ -16,13 +16,13 @@ typedef struct fake_node {
     size_t size;
 } node;
 
-typedef struct open_file {
+typedef struct handle {
     EFI_FILE protocol;
     fake_volume *volume;
     node *node;
     size_t position;
     bool writable;
-} open_file;
+} handle;
 
 static EFI_FILE *new_handle(fake_volume *volume, node *target, bool writable);
 
@@ -43,6 +43,11 @@ static hvp_bytes parent_of(hvp_bytes path)
     while (path.size && path.data[--path.size] != '/')
         continue;
     return path;
+}
+
+static bool is_in(const fake_volume *volume, const node *entry, const node *folder)
+{
+    return entry != folder && find(volume, parent_of(hvp_text(entry->path))) == folder;
 }
 
 static node *add_node(fake_volume *volume, hvp_bytes path, bool is_folder)
@@ -98,7 +103,7 @@ static EFI_STATUS begin_change(fake_volume *volume)
 static EFI_STATUS EFIAPI open_name(EFI_FILE *self, EFI_FILE **opened, CHAR16 *name, UINT64 mode,
                                    UINT64 attributes)
 {
-    open_file *folder = (open_file *)self;
+    handle *folder = (handle *)self;
     char room[LONGEST_PATH];
     hvp_bytes path = resolve(hvp_text(folder->node->path), name, room);
     node *found = find(folder->volume, path), *parent = find(folder->volume, parent_of(path));
@@ -120,18 +125,18 @@ static EFI_STATUS EFIAPI open_name(EFI_FILE *self, EFI_FILE **opened, CHAR16 *na
 
 static EFI_STATUS EFIAPI close_file(EFI_FILE *self)
 {
-    ((open_file *)self)->volume->open_files--;
+    ((handle *)self)->volume->open_files--;
     free(self);
     return EFI_SUCCESS;
 }
 
 static EFI_STATUS EFIAPI delete_file(EFI_FILE *self)
 {
-    open_file file = *(open_file *)self;
+    handle file = *(handle *)self;
     close_file(self);
     bool possible = file.writable && file.node->path[0];
     for (const node *at = file.volume->nodes; at && possible; at = at->next)
-        possible = find(file.volume, parent_of(hvp_text(at->path))) != file.node;
+        possible = !is_in(file.volume, at, file.node);
     if (!possible || EFI_ERROR(begin_change(file.volume)))
         return EFI_WARN_DELETE_FAILURE;
     node **link = &file.volume->nodes;
@@ -139,44 +144,6 @@ static EFI_STATUS EFIAPI delete_file(EFI_FILE *self)
         link = &(*link)->next;
     *link = file.node->next;
     return EFI_SUCCESS;
-}
-
-static EFI_STATUS EFIAPI read_file(EFI_FILE *self, UINTN *size, void *to)
-{
-    open_file *file = (open_file *)self;
-    if (file->node->is_folder || *size > file->volume->largest_read)
-        return EFI_DEVICE_ERROR;
-    *size = hvp_min(*size, file->node->size - file->position);
-    hvp_copy(to, hvp_view(file->node->content + file->position, *size));
-    file->position += *size;
-    return EFI_SUCCESS;
-}
-
-static EFI_STATUS EFIAPI write_file(EFI_FILE *self, UINTN *size, void *from)
-{
-    open_file *file = (open_file *)self;
-    size_t needed = *size;
-    for (const node *at = file->volume->nodes; at; at = at->next)
-        needed += at->size;
-    EFI_STATUS status = !file->writable || file->node->is_folder ? EFI_ACCESS_DENIED
-                        : needed > file->volume->capacity        ? EFI_VOLUME_FULL
-                                                                 : begin_change(file->volume);
-    *size = EFI_ERROR(status) ? 0 : *size;
-    write_node(file->node, file->position, hvp_view(from, *size));
-    file->position += *size;
-    return status;
-}
-
-static EFI_STATUS EFIAPI set_position(EFI_FILE *self, UINT64 position)
-{
-    open_file *file = (open_file *)self;
-    file->position = hvp_min(position, file->node->size);
-    return EFI_SUCCESS;
-}
-
-static EFI_STATUS EFIAPI flush_file(EFI_FILE *self)
-{
-    return ((open_file *)self)->writable ? EFI_SUCCESS : EFI_ACCESS_DENIED;
 }
 
 /* An information structure is its fixed part, and then a name. */
@@ -192,28 +159,85 @@ static EFI_STATUS give_info(hvp_bytes fixed, const char *name, UINTN *size, void
     return EFI_SUCCESS;
 }
 
+static EFI_STATUS describe_node(const node *entry, UINTN *size, void *to)
+{
+    const char *slash = strrchr(entry->path, '/');
+    EFI_FILE_INFO info = {.FileSize = entry->size,
+                          .Attribute = entry->is_folder ? EFI_FILE_DIRECTORY : 0};
+    return give_info(hvp_view(&info, offsetof(EFI_FILE_INFO, FileName)),
+                     slash ? slash + 1 : entry->path, size, to);
+}
+
+static EFI_STATUS read_entry(handle *folder, UINTN *size, void *to)
+{
+    size_t index = 0;
+    for (const node *at = folder->volume->nodes; at; at = at->next)
+        if (is_in(folder->volume, at, folder->node) && index++ == folder->position) {
+            folder->position++;
+            return describe_node(at, size, to);
+        }
+    *size = 0;
+    return EFI_SUCCESS;
+}
+
+static EFI_STATUS EFIAPI read_file(EFI_FILE *self, UINTN *size, void *to)
+{
+    handle *file = (handle *)self;
+    if (file->node->is_folder)
+        return read_entry(file, size, to);
+    if (*size > file->volume->largest_read)
+        return EFI_DEVICE_ERROR;
+    *size = hvp_min(*size, file->node->size - file->position);
+    hvp_copy(to, hvp_view(file->node->content + file->position, *size));
+    file->position += *size;
+    return EFI_SUCCESS;
+}
+
+static EFI_STATUS EFIAPI write_file(EFI_FILE *self, UINTN *size, void *from)
+{
+    handle *file = (handle *)self;
+    size_t needed = *size;
+    for (const node *at = file->volume->nodes; at; at = at->next)
+        needed += at->size;
+    EFI_STATUS status = !file->writable || file->node->is_folder ? EFI_ACCESS_DENIED
+                        : needed > file->volume->capacity        ? EFI_VOLUME_FULL
+                                                                 : begin_change(file->volume);
+    *size = EFI_ERROR(status) ? 0 : *size;
+    write_node(file->node, file->position, hvp_view(from, *size));
+    file->position += *size;
+    return status;
+}
+
+static EFI_STATUS EFIAPI set_position(EFI_FILE *self, UINT64 position)
+{
+    handle *file = (handle *)self;
+    file->position = hvp_min(position, file->node->size);
+    return EFI_SUCCESS;
+}
+
+static EFI_STATUS EFIAPI flush_file(EFI_FILE *self)
+{
+    return ((handle *)self)->writable ? EFI_SUCCESS : EFI_ACCESS_DENIED;
+}
+
 static EFI_STATUS EFIAPI get_info(EFI_FILE *self, EFI_GUID *kind, UINTN *size, void *to)
 {
     static const EFI_GUID of_volume = EFI_FILE_SYSTEM_INFO_ID;
-    const open_file *file = (open_file *)self;
+    const handle *file = (handle *)self;
     if (!memcmp(kind, &of_volume, sizeof *kind)) {
         EFI_FILE_SYSTEM_INFO info = {.ReadOnly = file->volume->media.ReadOnly,
                                      .VolumeSize = file->volume->capacity};
         return give_info(hvp_view(&info, offsetof(EFI_FILE_SYSTEM_INFO, VolumeLabel)),
                          file->volume->label, size, to);
     }
-    const char *slash = strrchr(file->node->path, '/');
-    EFI_FILE_INFO info = {.FileSize = file->node->size,
-                          .Attribute = file->node->is_folder ? EFI_FILE_DIRECTORY : 0};
-    return give_info(hvp_view(&info, offsetof(EFI_FILE_INFO, FileName)),
-                     slash ? slash + 1 : file->node->path, size, to);
+    return describe_node(file->node, size, to);
 }
 
 /* Only renames. */
 static EFI_STATUS EFIAPI set_info(EFI_FILE *self, EFI_GUID *kind, UINTN size, void *info)
 {
     (void)kind, (void)size;
-    open_file *file = (open_file *)self;
+    handle *file = (handle *)self;
     char room[LONGEST_PATH];
     hvp_bytes path = resolve(parent_of(hvp_text(file->node->path)),
                              (void *)((char *)info + offsetof(EFI_FILE_INFO, FileName)), room);
@@ -227,8 +251,8 @@ static EFI_STATUS EFIAPI set_info(EFI_FILE *self, EFI_GUID *kind, UINTN size, vo
 
 static EFI_FILE *new_handle(fake_volume *volume, node *target, bool writable)
 {
-    open_file *file = allocate(sizeof *file);
-    *file = (open_file){.volume = volume, .node = target, .writable = writable};
+    handle *file = allocate(sizeof *file);
+    *file = (handle){.volume = volume, .node = target, .writable = writable};
     file->protocol = (EFI_FILE){.Open = open_name,
                                 .Close = close_file,
                                 .Delete = delete_file,

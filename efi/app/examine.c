@@ -1,0 +1,37 @@
+#include "examine.h"
+
+#include "../net/network.h"
+#include "parse/facts.h"
+#include "report/json.h"
+
+enum {
+    ANSWERS_SIZE = 160
+};
+
+static void format_answers(const hvp_result *result, char text[ANSWERS_SIZE])
+{
+    hvp_format(text, ANSWERS_SIZE, "%s %s %s %s", hvp_verdict_name(result->verdict), result->brand,
+               hvp_answer(result, "hypervisor"), hvp_answer(result, "cloud"));
+}
+
+bool examine(run *state)
+{
+    hvp_facts *facts = hvp_collect_efi_with(state->from.image, hvp_system, &state->settings);
+    if (!facts)
+        return false;
+    char before[ANSWERS_SIZE] = "", after[ANSWERS_SIZE];
+    if (state->facts)
+        format_answers(&state->result, before);
+    hvp_release(state->facts);
+    state->facts = facts;
+    hvp_judge(facts, &state->settings, &state->result);
+    format_answers(&state->result, after);
+    state->answer_changed |= before[0] && !hvp_equals(hvp_text(before), after);
+    return true;
+}
+
+void find_all_cards(const run *state)
+{
+    if (hvp_wants_source(&state->settings, HVP_SOURCE_NETWORK))
+        prepare_network();
+}
