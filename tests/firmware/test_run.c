@@ -22,7 +22,7 @@ TEST(the_settings_on_the_stick_save_and_chain)
              "then shutdown");
     put_text(stick, "next.efi", "MZ");
     assert_int_equal(boot(""), POWERED_OFF);
-    assert_contains(text_of(stick, "out/r.json"), "\"verdict\":\"virtual\"");
+    assert_contains(text_of(stick, "out/r.json"), "\"verdict\": \"virtual\"");
     assert_bytes(variable_named("HvprobeVerdict"), "virtual");
     assert_string_equal(fake_loader.arguments, "a=b");
 }
