@@ -122,8 +122,15 @@ typedef enum hvp_tpm {
 
 /* The instructions that the source `active` tries. Each of them may fault. */
 typedef enum hvp_trial {
-    HVP_TRIAL_CONTROL_MSR, /* RDMSR of a register that nothing defines */
+    HVP_TRIAL_CONTROL_MSR,  /* RDMSR of a register that nothing defines */
+    HVP_TRIAL_RESERVED_MSR, /* RDMSR of the first register that Intel leaves to hypervisors */
+    HVP_TRIAL_HYPERV_MSR,
+    HVP_TRIAL_KVM_MSR,
     HVP_TRIAL_HYPERCALL,   /* VMCALL or VMMCALL, with a number that nothing defines */
+    HVP_TRIAL_VMLOAD,      /* AMD's VMLOAD, with AMD-V off and an address that is not valid */
+    HVP_TRIAL_VMWARE_PORT, /* its value is EBX */
+    HVP_TRIAL_FW_CFG_PORT,
+    HVP_TRIAL_CPUID_TICKS, /* how long CPUID takes, by the time stamp counter */
     HVP_TRIAL_COUNT
 } hvp_trial;
 
@@ -177,6 +184,8 @@ typedef struct hvp_facts {
     size_t module_count;
     hvp_number sbi_id; /* RISC-V: the SBI implementation id */
     hvp_trial_result trials[HVP_TRIAL_COUNT];
+    char trial_cpu_vendor[HVP_SHORT_TEXT_SIZE]; /* of the processor that the trials ran on */
+    hvp_number trial_cpu_signature;             /* and its CPUID leaf 1 EAX */
 
     /* What an operating system says, which is all that some files tell. */
     char os_hypervisor[HVP_SHORT_TEXT_SIZE]; /* lscpu's "Hypervisor vendor", or /sys/hypervisor */

@@ -3,6 +3,7 @@
 #include "capture/fields.h"
 #include "capture/formats.h"
 
+// clang-format off
 #define FIELD(key, kind, member)                                                                   \
     {                                                                                              \
         key, &hvp_##kind##_field, offsetof(hvp_facts, member), sizeof(((hvp_facts *)0)->member)    \
@@ -13,6 +14,8 @@
     {                                                                                              \
         key, &hvp_##kind##_field, 0, 0                                                             \
     }
+
+// clang-format on
 
 /* A fact is saved and read back by its row here. The keys are public: add, but never rename. */
 static const hvp_field fields[] = {
@@ -40,8 +43,17 @@ static const hvp_field fields[] = {
     FIELD("secure_boot", flag, secure_boot),
     FIELD("tpm", tpm, tpm),
 
+    FIELD("trial_cpu_vendor", text, trial_cpu_vendor),
+    FIELD("trial_cpu_signature", hex, trial_cpu_signature),
     FIELD("trial_control_msr", trial, trials[HVP_TRIAL_CONTROL_MSR]),
+    FIELD("trial_reserved_msr", trial, trials[HVP_TRIAL_RESERVED_MSR]),
+    FIELD("trial_hyperv_msr", trial, trials[HVP_TRIAL_HYPERV_MSR]),
+    FIELD("trial_kvm_msr", trial, trials[HVP_TRIAL_KVM_MSR]),
     FIELD("trial_hypercall", trial, trials[HVP_TRIAL_HYPERCALL]),
+    FIELD("trial_vmload", trial, trials[HVP_TRIAL_VMLOAD]),
+    FIELD("trial_vmware_port", trial, trials[HVP_TRIAL_VMWARE_PORT]),
+    FIELD("trial_fw_cfg_port", trial, trials[HVP_TRIAL_FW_CFG_PORT]),
+    FIELD("trial_cpuid_ticks", trial, trials[HVP_TRIAL_CPUID_TICKS]),
 
     LIST("mac", mac),
     LIST("disk", disk),

@@ -1,14 +1,12 @@
 /* x64 and ia32: what can be read without the risk of a fault. */
-#include "arch.h"
+#include "x86.h"
 
 #include "parse/cpuid.h"
 
 static bool execute_cpuid(void *context, hvp_cpuid_leaf *leaf)
 {
     (void)context;
-    __asm__ volatile("cpuid"
-                     : "=a"(leaf->eax), "=b"(leaf->ebx), "=c"(leaf->ecx), "=d"(leaf->edx)
-                     : "a"(leaf->leaf), "c"(leaf->subleaf));
+    *leaf = hvp_execute_cpuid(leaf->leaf, leaf->subleaf);
     return true;
 }
 
@@ -29,12 +27,7 @@ static hvp_number read_msr(uint32_t number)
 static void read_registers(hvp_facts *facts, const hvp_settings *settings)
 {
     (void)settings;
-    struct __attribute__((packed)) {
-        uint16_t limit;
-        uintptr_t base;
-    } idt;
-    __asm__ volatile("sidt %0" : "=m"(idt));
-    facts->idt_base = (hvp_number){true, idt.base};
+    facts->idt_base = (hvp_number){true, (uintptr_t)hvp_read_idt_register().base};
 
     if (hvp_has_sev_status(facts))
         facts->sev_status = read_msr(HVP_MSR_SEV_STATUS);
@@ -49,6 +42,8 @@ static void read_registers(hvp_facts *facts, const hvp_settings *settings)
 }
 
 const hvp_arch hvp_this_arch = {
-    .readers = {[HVP_SOURCE_CPUID] = read_cpuid, [HVP_SOURCE_REGISTERS] = read_registers},
+    .readers = {[HVP_SOURCE_CPUID] = read_cpuid,
+                [HVP_SOURCE_REGISTERS] = read_registers,
+                [HVP_SOURCE_ACTIVE] = hvp_run_trials},
     .has_bios_area = true,
 };
