@@ -3,6 +3,8 @@
 #include "base/print.h"
 #include "base/text.h"
 
+#define UTF8_MARK "\xEF\xBB\xBF"
+
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
     HIGH_SURROGATE = 0xD800,
@@ -83,7 +85,7 @@ void hvp_write_utf16(const hvp_sink *sink, hvp_bytes text, bool big_endian)
             character += next & SURROGATE_BITS;
             offset += 2;
         }
-        if (character != BYTE_ORDER_MARK)
+        if (offset || character != BYTE_ORDER_MARK)
             write_utf8(sink, is_surrogate(character) ? HVP_REPLACEMENT_CHARACTER : character);
     }
 }
@@ -102,7 +104,7 @@ bool hvp_is_utf16(hvp_bytes file)
 
 hvp_bytes hvp_without_utf8_mark(hvp_bytes file)
 {
-    hvp_take_prefix(&file, "\xEF\xBB\xBF");
+    hvp_take_prefix(&file, UTF8_MARK);
     return file;
 }
 
@@ -114,14 +116,22 @@ void hvp_write_decoded(const hvp_sink *sink, hvp_bytes file)
         hvp_write(sink, hvp_without_utf8_mark(file));
 }
 
+static bool ends_line(hvp_bytes text, size_t at)
+{
+    uint8_t c = text.data[at];
+    return c == '\n' || c == '\r' || (c == 0xEF && hvp_starts_with(hvp_skip(text, at), UTF8_MARK));
+}
+
 hvp_bytes hvp_take_line(hvp_bytes *text)
 {
     size_t length = 0;
-    while (length < text->size && text->data[length] != '\n' && text->data[length] != '\r')
+    if (hvp_u8(*text, 0) == 0xEF)
+        *text = hvp_without_utf8_mark(*text);
+    while (length < text->size && !ends_line(*text, length))
         length++;
     hvp_bytes line = hvp_head(*text, length);
     *text = hvp_skip(*text, length);
-    if (!hvp_take_prefix(text, "\r\n"))
+    if (!hvp_take_prefix(text, "\r\n") && !hvp_take_prefix(text, UTF8_MARK))
         *text = hvp_skip(*text, 1);
     return hvp_trim(line);
 }

@@ -28,7 +28,10 @@ hvp_bytes hvp_without_utf8_mark(hvp_bytes file);
 /* Writes a text file as UTF-8 with no byte order mark, however an editor saved it. */
 void hvp_write_decoded(const hvp_sink *sink, hvp_bytes file);
 
-/* Takes one line off `text`, trimmed. It may end in LF, CRLF, CR or nothing. */
+/*
+ * Takes one line off `text`, trimmed. It may end in LF, CRLF, CR or nothing. A byte order mark
+ * ends it too, since that is where another file was appended.
+ */
 hvp_bytes hvp_take_line(hvp_bytes *text);
 
 #endif

@@ -71,7 +71,8 @@ bool hvp_present_information(const hvp_options *options, hvp_platform platform,
 
 bool hvp_wants_text_report(const hvp_options *options)
 {
-    return !options->quiet && !options->print && !options->json && !options->check;
+    return !options->quiet && !options->print && !options->json && !options->check &&
+           (!options->dry_run || options->all);
 }
 
 void hvp_present_result(const hvp_options *options, const hvp_result *result, const hvp_sink *sink)
@@ -84,6 +85,6 @@ void hvp_present_result(const hvp_options *options, const hvp_result *result, co
         hvp_render_json(result, sink);
     else if (options->check)
         hvp_render_check(hvp_checked_finding(options, result), sink);
-    else
+    else if (hvp_wants_text_report(options))
         hvp_render_text(result, options->all, sink);
 }

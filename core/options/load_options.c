@@ -1,7 +1,11 @@
-/* LoadOptions: finding the options among what firmware and loaders put there. */
+#include "options/load_options.h"
+
 #include "base/text.h"
 #include "base/unicode.h"
-#include "options/gate.h"
+#include "options/expectation.h"
+#include "options/slips.h"
+#include "options/table.h"
+#include "options/typography.h"
 #include "options/words.h"
 
 enum {
@@ -34,7 +38,7 @@ static hvp_bytes without_edk2_tag(hvp_bytes bytes)
 static bool is_8_bit_text(hvp_bytes bytes)
 {
     hvp_bytes text = hvp_until_nul(bytes), rest = text;
-    if (text.size < 4 && !hvp_equals(text, "-h"))
+    if (text.size < 4 && !hvp_equals(text, "-h") && !hvp_equals(text, "-q"))
         return false;
     /* A few bytes that are not UTF-8 are a code page's; many are binary. */
     for (size_t invalid = 0; rest.size;) {
@@ -47,97 +51,94 @@ static bool is_8_bit_text(hvp_bytes bytes)
     return hvp_all(hvp_skip(bytes, text.size), 0) || text.size > 8;
 }
 
-static hvp_bytes decode(hvp_parser *parser, hvp_bytes bytes)
+hvp_input hvp_decode_load_options(hvp_parser *parser, hvp_bytes load_options)
 {
-    hvp_buffer buffer;
-    hvp_sink sink = hvp_open_storage(parser, &buffer);
-    bytes = without_edk2_tag(unwrap_load_option(bytes));
+    hvp_bytes bytes = without_edk2_tag(unwrap_load_option(load_options));
     while (bytes.size >= 2 && !hvp_le16(bytes, 0))
         bytes = hvp_skip(bytes, 2);
-    if (is_8_bit_text(bytes))
-        hvp_write(&sink, hvp_until_nul(bytes));
+    bool narrow = is_8_bit_text(bytes);
+    hvp_bytes read = narrow ? hvp_until_nul(bytes) : hvp_utf16_until_nul(bytes);
+
+    hvp_buffer buffer;
+    hvp_sink sink = hvp_open_storage(parser, &buffer);
+    if (narrow)
+        hvp_write(&sink, read);
     else
-        hvp_write_utf16(&sink, hvp_utf16_until_nul(bytes), false);
-    return hvp_close_storage(parser, &buffer, HVP_MAX_OPTION_BYTES);
+        hvp_write_utf16(&sink, read, false);
+    if (buffer.length > HVP_MAX_OPTION_BYTES)
+        return (hvp_input){.fault = "the options are too long (limit 16 KiB)"};
+    hvp_input input = {.text = hvp_close_storage(parser, &buffer)};
+
+    /* Firmware leaves old UTF-16 after the end of UTF-16, but never 8-bit options. */
+    hvp_bytes after = hvp_until_nul(hvp_skip(bytes, read.size + 2));
+    if (hvp_hides_gate(parser, narrow ? bytes : read, input.text) ||
+        hvp_hides_gate(parser, after, hvp_text("")))
+        input.fault = "the options mix two encodings; give all of them in one";
+    return input;
 }
 
-static bool take_space(hvp_bytes *text)
+/* Takes the next word off `text`, and returns it without its quotes. */
+static const char *take_word(hvp_parser *parser, hvp_bytes *text)
 {
-    if (hvp_take_prefix(text, "\xC2\xA0")) /* a no-break space, pasted from a web page */
-        return true;
-    bool space = text->size && text->data[0] <= ' ';
-    *text = hvp_skip(*text, space);
-    return space;
-}
-
-/* Moves the next word to the front of `text`, without its quotes, and terminates it there. */
-static const char *take_word(hvp_parser *parser, hvp_bytes *text, bool quoting)
-{
-    char *word = parser->storage + ((const char *)text->data - parser->storage);
-    size_t length = 0;
+    hvp_buffer buffer;
+    hvp_sink word = hvp_open_storage(parser, &buffer);
     char open_quote = 0;
-    while (text->size && (open_quote || !take_space(text))) {
+    for (uint8_t previous = '='; text->size;) {
         hvp_bytes rest = *text;
-        char quote = (char)(quoting ? hvp_take_quote(&rest) : 0);
+        if (!open_quote && hvp_take_space(&rest))
+            break;
+        char quote = hvp_take_quote(&rest);
         /* An apostrophe inside a word is just that. */
-        bool opens = !open_quote && (quote == '"' || !length || word[length - 1] == '=');
+        bool opens = !open_quote && (quote == '"' || previous == '=');
         if (quote && (opens || quote == open_quote)) {
             open_quote = (char)(opens ? quote : 0);
             *text = rest;
         } else {
-            word[length++] = (char)text->data[0];
+            previous = text->data[0];
+            hvp_write(&word, hvp_head(*text, 1));
             *text = hvp_skip(*text, 1);
         }
     }
-    word[length] = '\0';
     if (open_quote)
-        hvp_reject(parser, "the quote before \"%.*s\" is not closed",
-                   HVP_SPAN(hvp_head(hvp_text(word), 32)));
-    return word;
+        hvp_reject(parser, "a quote (%c) in the options is not closed", open_quote);
+    return (const char *)hvp_close_storage(parser, &buffer).data;
 }
 
-/* A typo must never open a gate, so what looks like a gate is an error and not junk. */
-static bool is_meant_as_option(hvp_bytes word, bool alone)
+/* Binary junk may start with a dash too, but does not go on as text. */
+static bool is_dashed_option(hvp_bytes word, bool among_linux_arguments)
 {
-    if (hvp_looks_like_gate(word))
-        return true;
+    hvp_bytes rest = word;
+    while (hvp_take_unicode_dash(&rest) || hvp_take_prefix(&rest, "-"))
+        continue;
+    bool as_text =
+        hvp_equals(word, "--") || hvp_is_alnum(hvp_u8(rest, 0)) || hvp_u8(rest, 0) == '?';
+    /* Linux passes on "--" and "-s" to init. */
+    return rest.size < word.size && as_text && (!among_linux_arguments || word.size > 2);
+}
+
+/* Whether the options start at the first word of `text`. If it is a slip, they are then refused. */
+static bool starts_options(hvp_bytes text, bool among_linux_arguments)
+{
+    hvp_bytes word = hvp_first_word(text);
     while (hvp_take_quote(&word))
         continue;
-    hvp_bytes rest = word;
-    if (hvp_take_unicode_dash(&rest) || hvp_take_prefix(&rest, "-")) {
-        while (hvp_take_unicode_dash(&rest) || hvp_take_prefix(&rest, "-"))
-            continue;
-        /* Binary junk may start with a dash too, but does not go on as text. */
-        bool as_text =
-            hvp_equals(word, "--") || hvp_is_alnum(hvp_u8(rest, 0)) || hvp_u8(rest, 0) == '?';
-        return as_text && (alone || word.size > 2); /* Linux passes on "--" and "-s" to init */
-    }
-    hvp_take_prefix(&rest, "/");
-    hvp_bytes name = hvp_cut(&rest, '=');
-    /* Linux has these two as well, and U-Boot passes on Linux's arguments. */
-    if (hvp_is_id(name, "quiet") || (hvp_is_id(name, "hostname") && rest.size))
-        return alone;
-    /* What is left of an expectation that lost its option. */
-    bool expects = hvp_edit_distance(word, "physical") <= 1 ||
-                   hvp_edit_distance(word, "virtual") <= 1 || hvp_is_id(word, "unknown") ||
-                   (rest.size && hvp_find_word(hvp_expectation_keys, name) != HVP_NOT_A_WORD);
-    return expects || hvp_find_option(name);
-}
-
-static hvp_bytes peek_word(hvp_bytes text)
-{
-    hvp_bytes rest = text;
-    size_t length = 0;
-    for (; rest.size && !take_space(&rest); length++)
-        rest = hvp_skip(rest, 1);
-    return hvp_head(text, length);
+    if (hvp_starts_with_lost_gate(text) || is_dashed_option(word, among_linux_arguments))
+        return true;
+    hvp_take_prefix(&word, "/");
+    hvp_bytes value = word, name = hvp_cut(&value, '=');
+    /* Linux has these three as well. U-Boot passes on Linux's arguments, and OVMF adds initrd=. */
+    if (hvp_is_id(name, "quiet") ||
+        (value.size && (hvp_is_id(name, "hostname") || hvp_is_id(name, "initrd"))))
+        return !among_linux_arguments;
+    return hvp_find_option(name) ||
+           (value.size && hvp_find_word(hvp_expectation_keys, name) != HVP_NOT_A_WORD);
 }
 
 /* Whether any word is Linux's own, which makes "quiet" one of Linux's too. */
 static bool has_linux_arguments(hvp_bytes text)
 {
     while (text.size) {
-        hvp_bytes word = peek_word(text);
+        hvp_bytes word = hvp_first_word(text);
         text = hvp_skip(text, word.size ? word.size : 1);
         if (hvp_starts_with(word, "--"))
             return false;
@@ -149,17 +150,17 @@ static bool has_linux_arguments(hvp_bytes text)
     return false;
 }
 
-void hvp_feed_load_options(hvp_parser *parser, hvp_bytes load_options)
+void hvp_feed_load_options(hvp_parser *parser, hvp_bytes text)
 {
-    hvp_bytes text = decode(parser, load_options);
-    bool started = false, alone = !has_linux_arguments(text);
+    bool among_linux_arguments = has_linux_arguments(text);
+    text = hvp_skip_spaces(text);
+    while (text.size && !starts_options(text, among_linux_arguments))
+        text = hvp_skip_spaces(hvp_skip(text, hvp_first_word(text).size));
     while (text.size) {
-        if (take_space(&text))
-            continue;
-        started = started || is_meant_as_option(peek_word(text), alone);
-        const char *word = take_word(parser, &text, started);
-        if (started)
-            hvp_feed_word(parser, word);
+        hvp_bytes rest = text;
+        const char *word = take_word(parser, &rest);
+        hvp_feed_word(parser, word, hvp_head(text, text.size - rest.size));
+        text = hvp_skip_spaces(rest);
     }
     hvp_end_words(parser);
 }

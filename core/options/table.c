@@ -1,17 +1,15 @@
 #include "options/table.h"
 
 #include "base/text.h"
-#include "judge/catalog.h"
-#include "net/http.h"
-#include "options/gate.h"
-#include "report/json.h"
+#include "net/request.h"
 
 enum {
     BOTH = HVP_ON_LINUX | HVP_ON_EFI,
-    LINUX = HVP_ON_LINUX,
+    TOOL = HVP_ON_LINUX,
     EFI = HVP_ON_EFI,
-    HIGHEST_THRESHOLD = 1000000,
-    LONGEST_WAIT = 86400,
+    EARLY = TRAIT_EARLY,
+    PATH = TRAIT_PATH | TRAIT_FREE_TEXT,
+    FILLED_PATH = PATH | TRAIT_FILLED,
 };
 
 #define WORDS(function, ...)                                                                       \
@@ -21,174 +19,97 @@ enum {
         return index < HVP_COUNT(words) ? words[index] : NULL;                                     \
     }
 
-/* In the order of their enumerations, which start with a member for "not given". */
+/* In the order of hvp_then, hvp_storage and hvp_listing. */
 WORDS(then_words, "return", "next", "menu", "shutdown", "reboot")
 WORDS(storage_words, "volatile", "persistent")
 WORDS(list_words, "techniques", "brands", "clouds")
 
-size_t hvp_require_word(hvp_parser *parser, const char *what, hvp_vocabulary *vocabulary,
-                        hvp_bytes word)
-{
-    size_t index = hvp_find_word(vocabulary, word);
-    if (index == HVP_NOT_A_WORD)
-        hvp_reject(parser, "\"%.*s\" is not valid for --%s; did you mean \"%s\"?",
-                   HVP_SPAN(hvp_head(word, 64)), what, hvp_nearest_word(vocabulary, word));
-    return index;
-}
-
-static void *field_of(hvp_parser *parser, const hvp_option *option)
-{
-    return (char *)&parser->options + option->field;
-}
-
-static void set_flag(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    (void)value;
-    *(bool *)field_of(parser, option) = true;
-}
-
-static void set_text(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    *(const char **)field_of(parser, option) = value;
-}
-
-static void set_choice(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    size_t index = 0;
-    if (value)
-        index = hvp_require_word(parser, option->name, option->vocabulary, hvp_text(value));
-    if (index != HVP_NOT_A_WORD)
-        *(int *)field_of(parser, option) = (int)index + 1;
-}
-
-static void set_json(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    set_flag(parser, option, value);
-    parser->options.print = NULL;
-}
-
-static void set_print(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    hvp_require_word(parser, option->name, hvp_json_key, hvp_text(value));
-    set_text(parser, option, value);
-}
-
-static void set_check(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    const char *earlier = parser->options.check;
-    if (hvp_is_id(hvp_text(value), "multiple"))
-        hvp_reject(parser, "\"%s\" is a setting, not a technique; use --multiple", value);
-    if (earlier && !hvp_is_id(hvp_text(value), earlier))
-        hvp_reject(parser, "--check runs one technique, but got \"%s\" and \"%s\"", earlier, value);
-    hvp_require_word(parser, option->name, hvp_technique_words, hvp_text(value));
-    set_text(parser, option, value);
-}
-
-static void add_expectation(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    (void)option;
-    hvp_add_expectation(parser, value);
-}
-
-static void disable(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    for (hvp_bytes rest = hvp_text(value); rest.size;) {
-        hvp_bytes id = hvp_trim(hvp_cut(&rest, ','));
-        if (!hvp_disable_id(&parser->options.settings, id))
-            hvp_require_word(parser, option->name, hvp_technique_or_source_words, id);
-    }
-}
-
-static bool read_number(hvp_parser *parser, const hvp_option *option, const char *value,
-                        uint32_t least, uint32_t most, uint32_t *number)
-{
-    if (hvp_parse_decimal(hvp_text(value), number) && *number >= least && *number <= most)
-        return true;
-    hvp_reject(parser, "--%s needs a whole number from %u to %u, not \"%s\"", option->name, least,
-               most, value);
-    return false;
-}
-
-static void set_threshold(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    uint32_t number;
-    if (read_number(parser, option, value, 1, HIGHEST_THRESHOLD, &number))
-        parser->options.settings.threshold = number;
-}
-
-static void set_seconds(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    hvp_number *field = field_of(parser, option);
-    uint32_t number, least = field == &parser->options.pause ? 0 : 1;
-    if (read_number(parser, option, value, least, LONGEST_WAIT, &number))
-        *field = (hvp_number){true, number};
-}
-
-static void set_hostname(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    if (value[0] && !hvp_is_hostname(hvp_text(value)))
-        hvp_reject(parser, "--%s takes up to 253 letters, digits, '-' and '.', not \"%s\"",
-                   option->name, value);
-    set_text(parser, option, value);
-}
-
-static void set_url(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    hvp_url url;
-    const char *fault = hvp_parse_url(hvp_text(value), &url);
-    if (fault)
-        hvp_reject(parser, "--%s: %s: \"%s\"", option->name, fault, value);
-    set_text(parser, option, value);
-}
-
-static void add_folder(hvp_parser *parser, const hvp_option *option, const char *value)
-{
-    if (parser->options.folder_count < parser->folder_capacity)
-        parser->folders[parser->options.folder_count++] = value;
-    else
-        hvp_reject(parser, "--%s has too many folders", option->name);
-}
-
-#define AT(name)   offsetof(hvp_options, name)
-#define FLAG(name) TAKES_NOTHING, AT(name), set_flag, NULL
-#define TEXT(name) TAKES_VALUE, AT(name), set_text, NULL
-
-_Static_assert(sizeof(hvp_then) == sizeof(int), "set_choice stores an int");
+#define AT(name)   .field = offsetof(hvp_options, name)
+#define FLAG(name) TAKES_NOTHING, hvp_set_flag, AT(name)
+#define TEXT(name) TAKES_VALUE, hvp_set_text, AT(name)
+#define LIST(name) TAKES_VALUE, hvp_add_to_list, AT(name)
 
 // clang-format off
 const hvp_option hvp_option_table[] = {
     {"all", NULL, "list every technique", BOTH, FLAG(all)},
-    {"json", NULL, "print the report as one line of JSON", BOTH, TAKES_NOTHING, AT(json), set_json, NULL},
-    {"print", "KEY", "print one value of the JSON report, such as brand", BOTH, TAKES_VALUE, AT(print), set_print, NULL},
-    {"quiet", NULL, "print no report", BOTH, FLAG(quiet)},
-    {"check", "ID", "run one technique; status 1 unless it is detected", BOTH, TAKES_VALUE, AT(check), set_check, NULL},
-    {"expect", "[KEY=]ID[,ID]", "status 1 unless the verdict, or the brand, hypervisor, cloud or confidential KEY, is one of the IDs", BOTH, TAKES_VALUE, 0, add_expectation, NULL},
-    {"disable", "ID[,ID]", "leave out techniques or whole sources", BOTH, TAKES_VALUE, 0, disable, NULL},
-    {"threshold", "N", "the score from which a machine is virtual (100)", BOTH, TAKES_VALUE, 0, set_threshold, NULL},
-    {"multiple", NULL, "name all tied brands in brand_name", BOTH, FLAG(settings.multiple)},
-    {"hostname", "NAME", "judge with this hostname", BOTH, TAKES_VALUE, AT(settings.hostname), set_hostname, NULL},
+    {"json", NULL, "print the report as one line of JSON",
+     BOTH, TAKES_NOTHING, hvp_set_json, AT(json)},
+    {"print", "KEY", "print one value of the JSON report, such as brand or machine.serial",
+     BOTH, TAKES_VALUE, hvp_set_print, AT(print)},
+    {"quiet", NULL, "print no report; also -q", BOTH, FLAG(quiet)},
+    {"check", "ID", "run one technique; status 1 unless it is detected",
+     BOTH, TAKES_VALUE, hvp_set_check, AT(check)},
+    {"expect", "[KEY=]ID[,ID]",
+     "status 1 unless the verdict, or the KEY brand, hypervisor, cloud, confidential or disguised, "
+     "is one of the IDs; with the KEY detected or clear, unless each technique has that status",
+     BOTH, TAKES_VALUE, hvp_add_expectation, .traits = TRAIT_REPEATS},
+    {"outcomes", NULL, "print whether each check and expectation held", BOTH, FLAG(outcomes)},
+    {"disable", "ID[,ID]", "leave out techniques, or whole sources, which are then not read",
+     BOTH, TAKES_VALUE, hvp_add_disabled, .traits = EARLY | TRAIT_REPEATS},
+    {"deep", NULL, "also try instructions that may fault, to find a hidden hypervisor",
+     EFI, FLAG(settings.deep), .traits = EARLY},
+    {"threshold", "N", "the score from which a machine is virtual (100)",
+     BOTH, TAKES_VALUE, hvp_set_threshold, .traits = EARLY},
+    {"multiple", NULL, "name all tied brands in brand_name",
+     BOTH, FLAG(settings.multiple), .traits = EARLY},
+    {"hostname", "NAME", "judge with this hostname",
+     BOTH, TAKES_VALUE, hvp_set_hostname, AT(settings.hostname), .traits = EARLY | TRAIT_FREE_TEXT},
     {"no-color", NULL, "never use colour", BOTH, FLAG(no_color)},
-    {"config", "FILE", "read options from a file first", BOTH, TEXT(config)},
-    {"output", "FILE", "also write the JSON report", BOTH, TEXT(output)},
-    {"capture", "DIR", "save the facts, for --from or a bug report", BOTH, TEXT(capture)},
-    {"from", "DIR...", "judge captures instead of this machine", LINUX, TAKES_SEVERAL, 0, add_folder, NULL},
-    {"read-variable", NULL, "print what hvprobe.efi left in the EFI variables", LINUX, FLAG(read_variable)},
-    {"set-variable", "[=KIND]", "write the result variables: volatile or persistent", EFI, TAKES_OPTIONAL, AT(set_variable), set_choice, storage_words},
+    {"config", "FILE", "read options from a file first",
+     BOTH, TEXT(config), .traits = EARLY | PATH, .find_fault = hvp_find_location_fault},
+    {"include", "FILE", "after judging, read more options from a file, if it exists",
+     BOTH, LIST(includes), .traits = FILLED_PATH | TRAIT_REPEATS,
+     .find_fault = hvp_find_location_fault},
+    {"dry-run", NULL, "print what hvprobe.efi would do with these options, and do none of it",
+     BOTH, FLAG(dry_run), .traits = EARLY},
+    {"output", "FILE", "also write the JSON report; - prints it",
+     BOTH, TEXT(output), .traits = FILLED_PATH},
+    {"capture", "DIR", "save the facts, for --from or a bug report",
+     BOTH, TEXT(capture), .traits = FILLED_PATH},
+    {"from", "PATH...",
+     "judge captures, folders of them, or the output of tools such as dmidecode, instead of this "
+     "machine; - is standard input",
+     TOOL, TAKES_SEVERAL, hvp_add_folder, .traits = EARLY | TRAIT_REPEATS},
+    {"table", NULL, "print a table with one row for each machine", TOOL, FLAG(table), .traits = EARLY},
+    {"csv", NULL, "print that table for a spreadsheet", TOOL, FLAG(csv), .traits = EARLY},
+    {"compare", "CAPTURE", "print what differs from that capture; status 1 if anything does",
+     TOOL, TEXT(compare), .traits = EARLY | PATH},
+    {"read-variable", NULL, "print what hvprobe.efi left in the EFI variables",
+     TOOL, FLAG(read_variable), .traits = EARLY},
+    {"set-variable", "[=KIND]", "write the result variables: volatile or persistent",
+     EFI, TAKES_OPTIONAL, hvp_set_choice, AT(set_variable), .vocabulary = storage_words},
     {"clear-variable", NULL, "remove the result variables", EFI, FLAG(clear_variable)},
-    {"set-hostname", "NAME", "store a hostname; an empty one removes it", EFI, TAKES_TEXT, AT(set_hostname), set_hostname, NULL},
-    {"post", "URL", "POST the JSON report to an http:// URL", EFI, TAKES_VALUE, AT(post), set_url, NULL},
-    {"post-timeout", "SECONDS", "give up on the POST after this long (15)", EFI, TAKES_VALUE, AT(post_timeout), set_seconds, NULL},
-    {"chain", "FILE", "start this loader if all checks hold", EFI, TEXT(chain)},
-    {"chain-args", "TEXT", "its arguments", EFI, TAKES_TEXT, AT(chain_args), set_text, NULL},
-    {"then", "ACTION", "return, next, menu, shutdown or reboot", EFI, TAKES_VALUE, AT(then), set_choice, then_words},
-    {"pause", "SECONDS", "count down first; a key opens the menu", EFI, TAKES_VALUE, AT(pause), set_seconds, NULL},
+    {"set-hostname", "NAME", "store a hostname; an empty one removes it",
+     EFI, TAKES_TEXT, hvp_set_hostname, AT(set_hostname), .traits = TRAIT_FREE_TEXT},
+    {"post", "URL", "POST the JSON report to an http:// or https:// URL",
+     BOTH, TEXT(post), .traits = TRAIT_FREE_TEXT | TRAIT_FILLED,
+     .find_fault = hvp_find_http_url_fault},
+    {"post-header", "HEADER", "send 'NAME: VALUE' with the POST",
+     BOTH, LIST(post_headers), .traits = TRAIT_FREE_TEXT | TRAIT_REPEATS | TRAIT_SECRET,
+     .find_fault = hvp_check_header},
+    {"post-timeout", "SECONDS", "give up on the POST after this long (15)",
+     BOTH, TAKES_VALUE, hvp_set_seconds, AT(post_timeout)},
+    {"chain", "FILE", "start this loader if all checks and expectations hold",
+     EFI, TEXT(chain), .traits = FILLED_PATH, .find_fault = hvp_find_location_fault},
+    {"chain-args", "TEXT", "the loader's arguments",
+     EFI, TAKES_TEXT, hvp_set_text, AT(chain_args), .traits = TRAIT_FREE_TEXT | TRAIT_FILLED},
+    {"initrd", "FILE", "give the chained kernel this initrd; several are joined",
+     EFI, LIST(initrds), .traits = FILLED_PATH | TRAIT_REPEATS,
+     .find_fault = hvp_find_location_fault},
+    {"then", "ACTION", "how to leave: return, next, menu, shutdown or reboot",
+     EFI, TAKES_VALUE, hvp_set_choice, AT(then), .vocabulary = then_words},
+    {"pause", "SECONDS", "count down before leaving; a key opens the menu",
+     EFI, TAKES_VALUE, hvp_set_seconds, AT(pause)},
     {"mark", NULL, "print a first and a last line for scripts to find", EFI, FLAG(mark)},
-    {"list", "WHAT", "list the techniques, brands or clouds", BOTH, TAKES_VALUE, AT(list), set_choice, list_words},
-    {"help", NULL, "print this help", BOTH, FLAG(help)},
-    {"version", NULL, "print the version", BOTH, FLAG(version)},
+    {"list", "WHAT", "list the techniques, brands or clouds",
+     BOTH, TAKES_VALUE, hvp_set_choice, AT(list), .traits = EARLY, .vocabulary = list_words},
+    {"help", NULL, "print this help; also -h", BOTH, FLAG(help), .traits = EARLY},
+    {"version", NULL, "print the version", BOTH, FLAG(version), .traits = EARLY},
     {0},
 };
 // clang-format on
+
+_Static_assert(HVP_COUNT(hvp_option_table) <= 64, "given_in_block has a bit for each row");
 
 const hvp_option *hvp_find_option(hvp_bytes name)
 {
@@ -198,24 +119,17 @@ const hvp_option *hvp_find_option(hvp_bytes name)
     return NULL;
 }
 
-/* Another platform's option stands in as "help", so that it is never suggested. */
-static const char *name_on(hvp_platform platform, size_t index)
+const char *hvp_suggest_option(hvp_platform platform, hvp_bytes name)
 {
-    const hvp_option *option = &hvp_option_table[index];
-    return !option->name || option->platforms & platform ? option->name : "help";
-}
-
-static const char *linux_names(size_t index)
-{
-    return name_on(HVP_ON_LINUX, index);
-}
-
-static const char *efi_names(size_t index)
-{
-    return name_on(HVP_ON_EFI, index);
-}
-
-const char *hvp_nearest_option(hvp_platform platform, hvp_bytes name)
-{
-    return hvp_nearest_word(platform == HVP_ON_EFI ? efi_names : linux_names, name);
+    const char *nearest = NULL;
+    size_t least = name.size / 3 + 2; /* more slips than that make it another word */
+    for (const hvp_option *option = hvp_option_table; option->name && name.size; option++) {
+        bool abbreviates = hvp_same(hvp_head(hvp_text(option->name), name.size), name);
+        size_t distance = abbreviates ? 1 : hvp_edit_distance(name, option->name);
+        if (option->platforms & platform && distance < least) {
+            least = distance;
+            nearest = option->name;
+        }
+    }
+    return nearest;
 }

@@ -7,10 +7,15 @@ enum {
     LONGEST_WORD = 32
 };
 
-/* What --print shows for null. */
+/* A null answer is "none" or "unknown", as --print shows it. */
 static const char *or_none(const char *id)
 {
     return id ? id : "none";
+}
+
+static const char *or_unknown(size_t past_the_ids)
+{
+    return past_the_ids ? NULL : "unknown";
 }
 
 const char *hvp_verdict_words(size_t index)
@@ -25,17 +30,26 @@ const char *hvp_brand_words(size_t index)
 
 const char *hvp_hypervisor_words(size_t index)
 {
-    return index < HVP_BRAND_COUNT ? or_none(hvp_hypervisor_id(index)) : NULL;
+    return index < HVP_BRAND_COUNT ? or_none(hvp_hypervisor_id(index))
+                                   : or_unknown(index - HVP_BRAND_COUNT);
 }
 
 const char *hvp_cloud_words(size_t index)
 {
-    return index < HVP_CLOUD_COUNT ? or_none(hvp_clouds[index].id) : NULL;
+    return index < HVP_CLOUD_COUNT ? or_none(hvp_clouds[index].id)
+                                   : or_unknown(index - HVP_CLOUD_COUNT);
 }
 
 const char *hvp_confidential_words(size_t index)
 {
-    return index < HVP_ISOLATION_COUNT ? or_none(hvp_isolation_ids[index]) : NULL;
+    return index < HVP_ISOLATION_COUNT ? or_none(hvp_isolation_ids[index])
+                                       : or_unknown(index - HVP_ISOLATION_COUNT);
+}
+
+const char *hvp_disguised_words(size_t index)
+{
+    static const char *const words[] = {"true", "false", "none"};
+    return index < HVP_COUNT(words) ? words[index] : or_unknown(index - HVP_COUNT(words));
 }
 
 const char *hvp_technique_words(size_t index)

@@ -10,7 +10,7 @@
 typedef const char *hvp_vocabulary(size_t index);
 
 hvp_vocabulary hvp_verdict_words, hvp_brand_words, hvp_hypervisor_words, hvp_cloud_words,
-    hvp_confidential_words, hvp_technique_words, hvp_technique_or_source_words;
+    hvp_confidential_words, hvp_disguised_words, hvp_technique_words, hvp_technique_or_source_words;
 
 /* Its first index, or HVP_NOT_A_WORD. Compares as hvp_is_id does. */
 size_t hvp_find_word(hvp_vocabulary *vocabulary, hvp_bytes word);

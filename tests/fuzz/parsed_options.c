@@ -4,16 +4,16 @@
 #include "base/text.h"
 #include "command/present.h"
 #include "harness.h"
-#include "net/http.h"
+#include "net/url.h"
 #include "options/gate.h"
 #include "parse/hostname.h"
 
-static bool read_named_file(void *context, const char *path, hvp_bytes *file,
+static hvp_reading read_named_file(void *context, const char *path, hvp_bytes *file,
                             char error[HVP_LONG_TEXT_SIZE])
 {
     *file = *(const hvp_bytes *)context;
     hvp_format(error, HVP_LONG_TEXT_SIZE, "not found");
-    return !hvp_starts_with(hvp_text(path), "missing");
+    return hvp_starts_with(hvp_text(path), "missing") ? HVP_SETTINGS_MISSING : HVP_SETTINGS_READ;
 }
 
 hvp_parser *parser_for(unsigned platform, hvp_bytes *file)
@@ -21,7 +21,7 @@ hvp_parser *parser_for(unsigned platform, hvp_bytes *file)
     static const char *folders[4];
     hvp_parser *parser = take_block(sizeof *parser);
     parser->platform = (hvp_platform)platform;
-    parser->read_file = read_named_file;
+    parser->read_settings = read_named_file;
     parser->context = file;
     parser->folders = folders;
     parser->folder_capacity = HVP_COUNT(folders);

@@ -16,7 +16,7 @@ def prefix(tmp_path_factory):
 def names_program(tmp_path_factory):
     program = tmp_path_factory.mktemp("names") / "names"
     run("gcc", "-I", ROOT / "include", "-I", ROOT / "core", HERE / "names.c",
-        BUILD / "host/libhvprobe.a", "-o", program)
+        BUILD / "host/libinternal.a", "-o", program)
     return program
 
 

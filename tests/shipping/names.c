@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "options/parse.h"
 #include "options/table.h"
 
 static void print_words(const char *kind, hvp_vocabulary *vocabulary)

@@ -106,7 +106,6 @@ TEST(bad_values_and_combinations_are_usage_errors)
         {"--pause -1", "\"-1\""},
         {"--post-timeout 0", "\"0\""},
         {"--hostname a_b", "\"a_b\""},
-        {"--post https://a.example", "HTTPS"},
         {"--check vmid --check azure", "one technique"},
         {"--set-variable --clear-variable", "contradict"},
         {"--chain-args a", "needs --chain"},

@@ -1,6 +1,6 @@
 /* The input is hvprobe.conf, and also the file that it or the Linux tool's --config names. */
 #include "fuzz/harness.h"
-#include "options/options.h"
+#include "options/parse.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -5,19 +5,19 @@ const hvp_options *options = &parser.options;
 const char *folders[4];
 hvp_bytes site_conf;
 
-static bool read_site_conf(void *context, const char *path, hvp_bytes *file,
+static hvp_reading read_site_conf(void *context, const char *path, hvp_bytes *file,
                            char error[HVP_LONG_TEXT_SIZE])
 {
     (void)context;
     *file = site_conf;
     hvp_format(error, HVP_LONG_TEXT_SIZE, "not found");
-    return same_text(path, "site.conf");
+    return same_text(path, "site.conf") ? HVP_SETTINGS_READ : HVP_SETTINGS_MISSING;
 }
 
 static hvp_parser *parser_on(hvp_platform platform)
 {
     parser.platform = platform;
-    parser.read_file = read_site_conf;
+    parser.read_settings = read_site_conf;
     parser.folders = folders;
     parser.folder_capacity = HVP_COUNT(folders);
     return &parser;
