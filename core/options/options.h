@@ -81,4 +81,9 @@ typedef struct hvp_options {
     char error[HVP_ERROR_SIZE]; /* the first mistake; empty if there was none */
 } hvp_options;
 
+/* Until every front end includes it itself. */
+#ifndef HVP_OPTIONS_PARSER_H
+#include "options/parse.h"
+#endif
+
 #endif
