@@ -9,10 +9,10 @@ static void write_setting(const hvp_sink *sink, const char *name, const char *va
         hvp_print(sink, "%s%s%s\n", name, value[0] ? " " : "", value);
 }
 
-static void write_choice(const hvp_sink *sink, const char *name, unsigned choice)
+static void write_choice(const hvp_sink *sink, const char *name, int choice)
 {
     if (choice)
-        write_setting(sink, name, hvp_find_option(hvp_text(name))->vocabulary(choice - 1));
+        write_setting(sink, name, hvp_find_option(hvp_text(name))->vocabulary((size_t)choice - 1));
 }
 
 static void write_step(const hvp_sink *sink, const hvp_step *step)
@@ -29,7 +29,7 @@ static void write_deliveries(const hvp_sink *sink, const hvp_options *options)
 {
     write_setting(sink, "set-hostname", options->set_hostname);
     write_setting(sink, "clear-variable", options->clear_variable ? "" : NULL);
-    write_choice(sink, "set-variable", options->set_variable);
+    write_choice(sink, "set-variable", (int)options->set_variable);
     write_setting(sink, "output", options->output);
     write_setting(sink, "capture", options->capture);
     write_setting(sink, "post", options->post);
@@ -63,5 +63,5 @@ void hvp_present_plan(const hvp_parser *parser, const hvp_result *result, bool g
         write_chain(sink, options);
     else
         hvp_put(sink, "# no loader is started\n");
-    write_choice(sink, "then", options->then);
+    write_choice(sink, "then", (int)options->then);
 }
