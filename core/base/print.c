@@ -6,7 +6,8 @@ typedef struct conversion {
     bool left_aligned;
     char padding;
     size_t width, precision;
-    char length; /* 'z', 'l' or NUL */
+    unsigned longs; /* how many times 'l' was given */
+    bool is_size;
 } conversion;
 
 void hvp_write(const hvp_sink *sink, hvp_bytes bytes)
@@ -53,17 +54,48 @@ static void write_padded(const hvp_sink *sink, const conversion *how, hvp_bytes 
     hvp_repeat(sink, ' ', how->left_aligned ? fill : 0);
 }
 
-static void write_number(const hvp_sink *sink, const conversion *how, char kind, uint64_t value)
+/* Long division, 16 bits at a time: 32-bit firmware has no routine that divides 64 bits. */
+static unsigned take_last_digit(uint64_t *value, unsigned base)
+{
+    uint64_t quotient = 0, rest = *value;
+    uint32_t remainder = 0;
+    for (unsigned i = 0; i < 4; i++, rest <<= 16) {
+        uint32_t part = remainder << 16 | (uint32_t)(rest >> 48);
+        quotient = quotient << 16 | part / base;
+        remainder = part % base;
+    }
+    *value = quotient;
+    return remainder;
+}
+
+static void write_number(const hvp_sink *sink, conversion how, char kind, uint64_t magnitude,
+                         bool negative)
 {
     const char *digits = kind == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
-    char text[20];
+    char text[sizeof "-18446744073709551615"];
     size_t start = sizeof text;
     do {
-        /* Dividing as size_t spares 32-bit firmware a 64-bit division routine. */
-        text[--start] = digits[kind == 'u' ? (size_t)value % 10 : value & 15];
-        value = kind == 'u' ? (size_t)value / 10 : value >> 4;
-    } while (value);
-    write_padded(sink, how, hvp_view(text + start, sizeof text - start));
+        text[--start] = digits[take_last_digit(&magnitude, kind == 'x' || kind == 'X' ? 16 : 10)];
+    } while (magnitude);
+    if (negative && how.padding == '0') {
+        hvp_put(sink, "-");
+        how.width -= how.width > 0;
+    } else if (negative) {
+        text[--start] = '-';
+    }
+    write_padded(sink, &how, hvp_view(text + start, sizeof text - start));
+}
+
+static size_t read_count(const char **format, va_list *arguments)
+{
+    size_t count = 0;
+    if (**format == '*') {
+        ++*format;
+        return (size_t)va_arg(*arguments, int);
+    }
+    for (; hvp_is_digit((uint8_t) * *format); ++*format)
+        count = count * 10 + (size_t)(**format - '0');
+    return count;
 }
 
 static const char *read_conversion(const char *format, va_list *arguments, conversion *how)
@@ -75,16 +107,37 @@ static const char *read_conversion(const char *format, va_list *arguments, conve
     }
     if (*format == '0')
         how->padding = '0';
-    for (; hvp_is_digit((uint8_t)*format); format++)
-        how->width = how->width * 10 + (size_t)(*format - '0');
-    if (*format == '.') {
-        how->precision = (size_t)va_arg(*arguments, int);
-        format += 2;
+    how->width = read_count(&format, arguments);
+    if (format[0] == '.' && format[1] == '*') {
+        format++;
+        how->precision = read_count(&format, arguments);
     }
-    for (; *format == 'z' || *format == 'l'; format++)
-        how->length = *format;
+    for (; *format == 'z' || *format == 'l'; format++) {
+        how->is_size |= *format == 'z';
+        how->longs += *format == 'l';
+    }
     return format;
 }
+
+// NOLINTBEGIN(bugprone-branch-clone): the types differ
+static uint64_t take_unsigned(const conversion *how, va_list *arguments)
+{
+    if (how->is_size)
+        return va_arg(*arguments, size_t);
+    if (how->longs == 2)
+        return va_arg(*arguments, unsigned long long);
+    return how->longs ? va_arg(*arguments, unsigned long) : va_arg(*arguments, unsigned);
+}
+
+static int64_t take_signed(const conversion *how, va_list *arguments)
+{
+    if (how->is_size)
+        return va_arg(*arguments, ptrdiff_t);
+    if (how->longs == 2)
+        return va_arg(*arguments, long long);
+    return how->longs ? va_arg(*arguments, long) : va_arg(*arguments, int);
+}
+// NOLINTEND(bugprone-branch-clone)
 
 static void convert(const hvp_sink *sink, const conversion *how, char kind, va_list *arguments)
 {
@@ -95,12 +148,14 @@ static void convert(const hvp_sink *sink, const conversion *how, char kind, va_l
     } else if (kind == 'c' || kind == '%') {
         char c = (char)(kind == 'c' ? va_arg(*arguments, int) : '%');
         write_padded(sink, how, hvp_view(&c, 1));
-    } else if (how->length == 'l') { // NOLINT(bugprone-branch-clone): the types differ
-        write_number(sink, how, kind, va_arg(*arguments, unsigned long long));
-    } else if (how->length == 'z') {
-        write_number(sink, how, kind, va_arg(*arguments, size_t));
+    } else if (kind == 'd' || kind == 'i') {
+        int64_t value = take_signed(how, arguments);
+        write_number(sink, *how, kind, value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
+                     value < 0);
+    } else if (kind == 'u' || kind == 'x' || kind == 'X') {
+        write_number(sink, *how, kind, take_unsigned(how, arguments), false);
     } else {
-        write_number(sink, how, kind, va_arg(*arguments, unsigned));
+        hvp_put(sink, "(unsupported format)");
     }
 }
 

@@ -1,5 +1,6 @@
 /*
- * A small printf: %s %.*s %c %u %zu %x %X %llx, with a width and the '-' and '0' flags.
+ * A small printf: %s, %c, %d, %u, %x and %X, with l, ll or z, a width and the '-' and '0' flags.
+ * %.*s prints exactly that many bytes. Anything else prints "(unsupported format)".
  * In a %s argument, whatever is not printable ASCII becomes '?', so that no string from
  * firmware or from a user can move the cursor or start a line.
  */

@@ -16,7 +16,7 @@ static void write_help(hvp_platform platform, const hvp_sink *sink)
     hvp_print(sink, "Usage: hvprobe%s [OPTION]...\n", platform == HVP_ON_EFI ? ".efi" : "");
     hvp_put(sink, "Says whether this machine is physical or virtual, and shows the evidence.\n\n");
     for (const hvp_option *option = hvp_option_table; option->name; option++) {
-        if (!(option->platforms & platform))
+        if (!(option->platforms & (unsigned)platform))
             continue;
         char usage[HELP_INDENT];
         bool spaced = option->value_name && option->arity != TAKES_OPTIONAL;

@@ -34,7 +34,7 @@ const hvp_option *hvp_require_option(hvp_parser *parser, const char *dashes, hvp
         return NULL;
     }
     /* Whether that is a mistake depends on a --dry-run that may still come. */
-    if (!(option->platforms & parser->platform) && !now->foreign)
+    if (!(option->platforms & (unsigned)parser->platform) && !now->foreign)
         now->foreign = option;
     now->last = option;
     return option;

@@ -110,22 +110,26 @@ static bool is_part_of_longer_key(hvp_bytes text, size_t start, size_t end)
             (before == '-' && hvp_is_alnum(text.data[start - 2])));
 }
 
-/* The setting whose name starts at `start`, even in the middle of a word; or NULL. */
+/* Whether the setting's name starts at `start`, even in the middle of a word, and a value follows.
+ */
+static bool is_setting_at(const setting_shape *shape, hvp_bytes text, size_t start)
+{
+    if (hvp_lower(text.data[start]) != shape->name[0])
+        return false;
+    size_t length = hvp_text(shape->name).size;
+    hvp_bytes rest = hvp_skip(text, start + length), value = skip_separators(rest);
+    bool separated = value.size < rest.size || shape->name[0] == '[';
+    bool dashed = start >= 2 && hvp_starts_with(hvp_skip(text, start - 2), "--");
+    return hvp_is_id(hvp_slice(text, start, length), shape->name) && separated &&
+           !is_part_of_longer_key(text, start, start + length) &&
+           (shape->starts_value(value) || (dashed && value.size));
+}
+
 static const char *setting_at(hvp_bytes text, size_t start)
 {
-    for (const setting_shape *shape = guarded; shape < guarded + HVP_COUNT(guarded); shape++) {
-        if (hvp_lower(text.data[start]) != shape->name[0])
-            continue;
-        size_t length = hvp_text(shape->name).size;
-        if (!hvp_is_id(hvp_slice(text, start, length), shape->name))
-            continue;
-        hvp_bytes rest = hvp_skip(text, start + length), value = skip_separators(rest);
-        bool separated = value.size < rest.size || shape->name[0] == '[';
-        bool dashed = start >= 2 && hvp_starts_with(hvp_skip(text, start - 2), "--");
-        if (separated && !is_part_of_longer_key(text, start, start + length) &&
-            (shape->starts_value(value) || (dashed && value.size)))
-            return shape->name;
-    }
+    for (size_t i = 0; i < HVP_COUNT(guarded); i++)
+        if (is_setting_at(&guarded[i], text, start))
+            return guarded[i].name;
     return NULL;
 }
 
@@ -153,13 +157,18 @@ static bool is_last_word_deep(hvp_bytes rest)
     return hvp_is_id(rest, "deep");
 }
 
-static const char *find_unquoted_setting(hvp_bytes text)
+/* Where lines override others, a lost "chain" would leave the loader that it was to replace. */
+static const char *find_unquoted_setting(hvp_bytes text, bool overrides)
 {
+    static const setting_shape chain = {"chain", starts_anything};
     for (size_t at = 0; at < text.size;) {
         size_t quoted = quoted_length(text, at);
-        const char *name = is_last_word_deep(hvp_skip(text, at)) ? "deep" : setting_at(text, at);
-        if (name)
-            return name;
+        if (is_last_word_deep(hvp_skip(text, at)))
+            return "deep";
+        if (overrides && is_setting_at(&chain, text, at))
+            return chain.name;
+        if (setting_at(text, at))
+            return setting_at(text, at);
         at += quoted ? quoted : 1;
     }
     return NULL;
@@ -203,7 +212,8 @@ void hvp_guard_value(hvp_parser *parser, const hvp_option *option, hvp_bytes typ
         return;
     const char *cure = parser->now.file ? "put each option on a line of its own"
                                         : "put a space before each option";
-    const char *swallowed = find_unquoted_setting(typed);
+    const char *swallowed =
+        find_unquoted_setting(typed, parser->now.in_section || parser->now.in_include);
     bool quoted = typed.size && quoted_length(typed, 0) == typed.size;
     bool is_include = option->field == offsetof(hvp_options, includes);
     if (swallowed)

@@ -126,7 +126,7 @@ const char *hvp_suggest_option(hvp_platform platform, hvp_bytes name)
     for (const hvp_option *option = hvp_option_table; option->name && name.size; option++) {
         bool abbreviates = hvp_same(hvp_head(hvp_text(option->name), name.size), name);
         size_t distance = abbreviates ? 1 : hvp_edit_distance(name, option->name);
-        if (option->platforms & platform && distance < least) {
+        if (option->platforms & (unsigned)platform && distance < least) {
             least = distance;
             nearest = option->name;
         }

@@ -97,3 +97,25 @@ TEST(utf16_becomes_utf8)
     hvp_write_utf16(to_output(), BYTES("A\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE\x3D\xD8Z\0!"), false);
     assert_string_equal(output, "A\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\xEF\xBF\xBDZ");
 }
+
+TEST(print_writes_signed_and_64_bit_numbers_in_decimal)
+{
+    hvp_print(to_output(), "%d %i %4d %04d %ld %lld %zd|%llu %lu|%*s|", 26, -1, -26, -26, -70000L,
+              (long long)INT64_MIN, (ptrdiff_t)-5, (unsigned long long)UINT64_MAX, 70000UL, 3, "a");
+    assert_string_equal(output, "26 -1  -26 -026 -70000 -9223372036854775808 -5|"
+                                "18446744073709551615 70000|  a|");
+}
+
+TEST(print_shows_a_format_that_it_lacks)
+{
+    hvp_print(to_output(), "%o", 8U);
+    assert_string_equal(output, "(unsupported format)");
+}
+
+TEST(a_byte_order_mark_starts_the_line_of_an_appended_file)
+{
+    hvp_bytes text = BYTES("a\n\xEF\xBB\xBFone\xEF\xBB\xBFtwo");
+    assert_bytes(hvp_take_line(&text), "a");
+    assert_bytes(hvp_take_line(&text), "one");
+    assert_bytes(hvp_take_line(&text), "two");
+}
