@@ -7,7 +7,7 @@ FIRMWARE_SHARED = $(CORE_SOURCES) $(sort $(wildcard tests/unit/support/*.c)) tes
 $(BUILD)/firmware/obj/%.o: %.c mk/firmware.mk | $(BUILD)/.tools-efi
 	mkdir -p $(@D)
 	$(CC) -O0 -g1 $(UNIT_SANITIZERS) $(UNIT_FLAGS) -isystem $(GNU_EFI) -idirafter efi/compat \
-	    -fshort-wchar -fno-strict-aliasing -MMD -MP -c $< -o $@
+	    -DHVP_ARCH='"x64"' -fshort-wchar -fno-strict-aliasing -MMD -MP -c $< -o $@
 
 $(BUILD)/firmware/cases: $(FIRMWARE_SOURCES:%.c=$(BUILD)/firmware/obj/%.o) \
     $(FIRMWARE_SHARED:%.c=$(BUILD)/unit-host/obj/%.o)

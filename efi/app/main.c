@@ -1,80 +1,45 @@
-/* hvprobe.efi: read the options, collect, judge, print, deliver, leave. */
-#include "../console/countdown.h"
+/* hvprobe.efi: read the options, collect, judge, decide, print, deliver, leave. */
 #include "../console/watchdog.h"
-#include "../deliver/chain.h"
 #include "../deliver/post.h"
 #include "../deliver/save.h"
 #include "../deliver/variables.h"
+#include "command/decide.h"
+#include "command/plan.h"
 #include "command/present.h"
 #include "examine.h"
-#include "menu.h"
+#include "finish.h"
 #include "options/gate.h"
+#include "read_options.h"
 
-#define CONFIG_NAME "hvprobe.conf"
+#ifndef HVP_ARCH
+#define HVP_ARCH NULL
+#endif
 
-enum {
-    DEFAULT_PAUSE = 10
-};
-
-/* Static: too large for the stack, and a failing allocator must not lose --then. */
+/* Static: too large for the stack, and --then must be obeyed even when memory has run out. */
 static hvp_parser parser;
 static run state;
-static fetched named_config;
 
-static const char *describe_config_fault(EFI_STATUS status)
+/* Makes the options final for this machine. False if an included file is unreadable or wrong. */
+static bool decide(const hvp_sink *screen)
 {
-    return status == EFI_BUFFER_TOO_SMALL ? "it is too large (limit 16 KiB)"
-                                          : describe_status(status);
+    const hvp_subject subject = {.result = &state.result, .arch = HVP_ARCH};
+    return hvp_decide(&parser, &subject, screen);
 }
 
-static bool read_named_config(void *context, const char *path, hvp_bytes *file,
-                              char error[HVP_LONG_TEXT_SIZE])
+/* It writes only a name that differs from the stored one, so it may be called twice. */
+static EFI_STATUS apply_hostname(const hvp_options *options)
 {
-    EFI_STATUS status = fetch(context, path, HVP_MAX_OPTION_BYTES, &named_config);
-    *file = hvp_view(named_config.data, named_config.size);
-    hvp_format(error, HVP_LONG_TEXT_SIZE, "%s", describe_config_fault(status));
-    return !EFI_ERROR(status);
-}
-
-/* Returns whether there is one. iPXE passes options itself, and may have no TFTP server. */
-static bool read_default_config(const origin *from)
-{
-    fetched file;
-    EFI_STATUS status = from->by_ipxe
-                            ? EFI_NOT_FOUND
-                            : fetch_neighbour(from, CONFIG_NAME, HVP_MAX_OPTION_BYTES, &file);
-    if (status == EFI_NOT_FOUND)
-        return false;
-    if (EFI_ERROR(status))
-        hvp_reject(&parser, "cannot read " CONFIG_NAME ": %s", describe_config_fault(status));
-    else
-        hvp_parse_config(&parser, CONFIG_NAME, hvp_view(file.data, file.size));
-    hvp_free(file.data);
-    return true;
-}
-
-/* Returns whether anyone configured this run. Options that cannot be read may hold a gate. */
-static bool read_options(origin *from)
-{
-    parser.platform = HVP_ON_EFI;
-    parser.read_file = read_named_config;
-    parser.context = from;
-    if (!from->has_map)
-        hvp_reject(&parser, "cannot read the memory map, perhaps for lack of memory");
-    else if (!from->options_readable)
-        hvp_reject(&parser, "the options are not in readable memory");
-    else
-        hvp_parse_load_options(&parser, from->load_options);
-    bool configured = parser.options.any || read_default_config(from);
-    hvp_free(named_config.data);
-    return configured;
+    return options->set_hostname && !options->dry_run ? store_hostname(options->set_hostname)
+                                                      : EFI_SUCCESS;
 }
 
 static bool deliver(const hvp_options *options)
 {
     unsigned timeout = options->post_timeout.known ? (unsigned)options->post_timeout.value
                                                    : HVP_DEFAULT_POST_TIMEOUT;
-    bool delivered = true;
+    EFI_STATUS stored = apply_hostname(options);
+    bool delivered =
+        !EFI_ERROR(stored) || say("cannot store the hostname: %s", describe_status(stored));
     if (options->clear_variable)
         delivered &= clear_variables();
     if (options->set_variable)
@@ -91,96 +56,61 @@ static bool deliver(const hvp_options *options)
 }
 
 /* Sets `may_chain` unless the gate failed or could not be tried. */
-static hvp_exit probe(const hvp_options *options, bool *may_chain)
+static hvp_exit probe(const hvp_options *options, const hvp_sink *messages, bool *may_chain)
 {
-    hvp_sink screen = console_sink(!options->no_color);
-    if (options->error[0] || hvp_present_information(options, HVP_ON_EFI, &screen)) {
-        if (options->error[0])
-            say("%s", options->error);
-        examine(&state); /* for the menu */
-        return options->error[0] ? HVP_EXIT_ERROR : HVP_EXIT_OK;
-    }
-    EFI_STATUS stored = options->set_hostname ? store_hostname(options->set_hostname) : EFI_SUCCESS;
-    if (options->post)
+    apply_hostname(options); /* so that this report has it; `deliver` reports a failure */
+    if (options_need_macs())
         find_all_cards(&state);
-    examine(&state);
-    if (!state.facts) {
-        say("out of memory");
+    if (!examine(&state) || !decide(messages)) {
+        say("%s", state.facts ? options->error : "out of memory");
         return HVP_EXIT_ERROR;
     }
+    hvp_sink screen = console_sink(!options->no_color);
     hvp_present_result(options, &state.result, &screen);
-    *may_chain = hvp_gate_holds(options, &state.result, &screen);
+    bool holds = hvp_gate_holds(options, &state.result, messages);
+    if (options->dry_run)
+        hvp_present_plan(&parser, &state.result, holds, &screen);
     flush_console();
-    bool delivered =
-        !EFI_ERROR(stored) || say("cannot store the hostname: %s", describe_status(stored));
-    delivered &= deliver(options);
-    return !*may_chain ? HVP_EXIT_NOT_MET : delivered ? HVP_EXIT_OK : HVP_EXIT_ERROR;
+    *may_chain = holds && !options->dry_run;
+    bool delivered = options->dry_run || deliver(options);
+    return !holds ? HVP_EXIT_NOT_MET : delivered ? HVP_EXIT_OK : HVP_EXIT_ERROR;
 }
 
-/* Someone who plugged in a stick must get to read the report, or the mistake in their file. */
-static unsigned pause_for(const hvp_options *options, bool configured)
+static hvp_exit obey(const hvp_options *options, bool *may_chain)
 {
-    if (options->pause.known)
-        return (unsigned)options->pause.value;
-    bool unread = !configured || (options->error[0] && !options->then);
-    return unread && state.from.by_boot_manager && state.from.on_disk ? DEFAULT_PAUSE : 0;
-}
-
-/* Pauses, chains and shows the menu as asked; returns how to leave. */
-static hvp_then linger(unsigned pause, bool may_chain, hvp_exit *status)
-{
-    const hvp_options *options = state.options;
-    hvp_then then = options->then;
-    if (then == HVP_THEN_REBOOT && options->error[0])
-        then = HVP_THEN_DEFAULT; /* it would meet the same mistake again, for ever */
-    if (pause) {
-        bool interrupted = count_down(pause);
-        then = interrupted ? show_menu(&state, then == HVP_THEN_MENU) : then;
-        rearm_watchdog(0);
-        may_chain = may_chain && (!interrupted || then == HVP_THEN_DEFAULT);
-    }
-    if (may_chain && options->chain && !chain_loader(&state, *status))
-        *status = HVP_EXIT_ERROR;
-    if (then == HVP_THEN_MENU) {
-        then = show_menu(&state, true);
-        rearm_watchdog(0);
-    }
-    if (then == HVP_THEN_DEFAULT)
-        return state.from.by_boot_manager ? HVP_THEN_NEXT : HVP_THEN_RETURN;
-    return then;
-}
-
-static EFI_STATUS leave(hvp_then then, hvp_exit status)
-{
-    /* shim takes the more obvious codes as a reason to start something else. */
-    static const EFI_STATUS codes[] = {EFI_SUCCESS, EFI_ABORTED, EFI_UNSUPPORTED};
-    if (then != HVP_THEN_RETURN || state.options->mark)
-        say("status=%u", status);
+    hvp_sink screen = console_sink(false);
+    if (options->error[0])
+        say("%s", options->error);
+    else if (!hvp_present_information(options, HVP_ON_EFI, &screen))
+        return probe(options, &screen, may_chain);
     flush_console();
-    if (then == HVP_THEN_SHUTDOWN || then == HVP_THEN_REBOOT)
-        hvp_system->RuntimeServices->ResetSystem(
-            then == HVP_THEN_REBOOT ? EfiResetCold : EfiResetShutdown, EFI_SUCCESS, 0, NULL);
-    /* On success, a boot manager would stop in firmware setup. */
-    return then != HVP_THEN_RETURN && status == HVP_EXIT_OK ? EFI_ABORTED : codes[status];
+    if (pause_of(&state) || options->then == HVP_THEN_MENU)
+        examine(&state); /* for the menu */
+    return options->error[0] ? HVP_EXIT_ERROR : HVP_EXIT_OK;
+}
+
+/* Until the answer is known, a section may yet ask for a pause or the menu. */
+static bool may_be_watched(const hvp_options *options)
+{
+    return pause_of(&state) || options->then == HVP_THEN_MENU || options->undecided;
 }
 
 EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system);
 
 EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
 {
+    const hvp_options *options = state.options = &parser.options;
     hvp_use_firmware(system);
     find_origin(image, &state.from);
     adopt_watchdog(state.from.by_boot_manager);
-    state.options = &parser.options;
-    bool configured = read_options(&state.from), may_chain = false;
-    state.settings = state.options->settings;
-    unsigned pause = pause_for(state.options, configured);
-    if (state.from.by_boot_manager && (pause || state.options->then == HVP_THEN_MENU))
+    state.is_configured = read_options(&parser, &state.from);
+    state.settings = options->settings;
+    if (state.from.by_boot_manager && may_be_watched(options))
         scroll_past_logo();
-    if (state.options->mark)
+    if (options->mark)
         say("begin");
-    hvp_exit status = probe(state.options, &may_chain);
-    hvp_then then = linger(pause, may_chain, &status);
-    hvp_release(state.facts);
-    return leave(then, status);
+    bool may_chain = false;
+    hvp_exit status = obey(options, &may_chain);
+    release_settings_file();
+    return finish(&state, status, may_chain);
 }

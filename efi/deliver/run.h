@@ -9,6 +9,7 @@
 typedef struct run {
     origin from;
     const hvp_options *options;
+    bool is_configured;    /* by options or by a file */
     hvp_settings settings; /* those of the options, until the menu asks for --deep */
     hvp_facts *facts;      /* NULL if memory ran out; there is then no result either */
     hvp_result result;

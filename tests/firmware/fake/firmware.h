@@ -59,6 +59,9 @@ extern struct fake_loader {
 
 /* ---- The processor (processor.c): it reports the CPUID leaves of the unit tests' `facts` ---- */
 
+/* Called for --deep, unless it is NULL. */
+extern void (*fake_active_probes)(hvp_facts *collected, const hvp_settings *wanted);
+
 /* ---- Memory (memory.c) ---- */
 
 extern struct fake_memory {

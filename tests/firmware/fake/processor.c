@@ -4,6 +4,8 @@
 #include "../../../efi/arch/arch.h"
 #include "firmware.h"
 
+hvp_processor_reader *fake_active_probes;
+
 static void read_cpuid(hvp_facts *collected, const hvp_settings *wanted)
 {
     (void)wanted;
@@ -11,4 +13,11 @@ static void read_cpuid(hvp_facts *collected, const hvp_settings *wanted)
     collected->cpuid_count = facts.cpuid_count;
 }
 
-const hvp_arch hvp_this_arch = {.readers = {[HVP_SOURCE_CPUID] = read_cpuid}};
+static void run_active_probes(hvp_facts *collected, const hvp_settings *wanted)
+{
+    if (fake_active_probes)
+        fake_active_probes(collected, wanted);
+}
+
+const hvp_arch hvp_this_arch = {
+    .readers = {[HVP_SOURCE_CPUID] = read_cpuid, [HVP_SOURCE_ACTIVE] = run_active_probes}};

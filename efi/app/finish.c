@@ -1,0 +1,88 @@
+#include "finish.h"
+
+#include "../console/countdown.h"
+#include "../console/watchdog.h"
+#include "../deliver/chain.h"
+#include "menu.h"
+#include "options/gate.h"
+
+enum {
+    DEFAULT_PAUSE = 10
+};
+
+/* Someone who plugged in a stick must get to read the report, or the mistake in their file. */
+unsigned pause_of(const run *state)
+{
+    const hvp_options *options = state->options;
+    if (options->pause.known)
+        return (unsigned)options->pause.value;
+    bool unread = !state->is_configured || (options->error[0] && !options->then);
+    return unread && state->from.by_boot_manager && state->from.on_disk ? DEFAULT_PAUSE : 0;
+}
+
+static hvp_then planned_way_out(const hvp_options *options)
+{
+    /* A reboot would meet the same mistake, or make the same dry run, for ever. */
+    bool would_loop = options->then == HVP_THEN_REBOOT && (options->error[0] || options->dry_run);
+    return would_loop ? HVP_THEN_DEFAULT : options->then;
+}
+
+/* The menu may have examined the machine again, and found what the first look did not. */
+static bool decision_stands(const run *state)
+{
+    hvp_sink messages = console_sink(false);
+    if (!hvp_gate_holds(state->options, &state->result, &messages))
+        return false;
+    return !state->answer_changed || !state->options->chain ||
+           say("%s is not started: the answer has changed since it was chosen",
+               state->options->chain);
+}
+
+/* Pauses, chains and shows the menu as asked; returns how to leave. */
+static hvp_then linger(run *state, bool may_chain, hvp_exit *status)
+{
+    hvp_then then = planned_way_out(state->options);
+    unsigned pause = pause_of(state);
+    if (pause && count_down(pause)) {
+        then = show_menu(state, then == HVP_THEN_MENU);
+        if (may_chain && !decision_stands(state))
+            *status = HVP_EXIT_NOT_MET;
+        may_chain = may_chain && then == HVP_THEN_DEFAULT && *status != HVP_EXIT_NOT_MET;
+    }
+    if (pause)
+        rearm_watchdog(0);
+    if (may_chain && state->options->chain && !chain_loader(state, *status))
+        *status = HVP_EXIT_ERROR;
+    if (then == HVP_THEN_MENU) {
+        then = show_menu(state, true);
+        rearm_watchdog(0);
+    }
+    if (then == HVP_THEN_DEFAULT)
+        return state->from.by_boot_manager ? HVP_THEN_NEXT : HVP_THEN_RETURN;
+    return then;
+}
+
+static EFI_STATUS leave(const hvp_options *options, hvp_then then, hvp_exit status)
+{
+    /* shim takes the more obvious codes as a reason to start something else. */
+    static const EFI_STATUS codes[] = {
+        [HVP_EXIT_OK] = EFI_SUCCESS,
+        [HVP_EXIT_NOT_MET] = EFI_ABORTED,
+        [HVP_EXIT_ERROR] = EFI_UNSUPPORTED,
+    };
+    if (then != HVP_THEN_RETURN || options->mark)
+        say("status=%u", status);
+    flush_console();
+    if (then == HVP_THEN_SHUTDOWN || then == HVP_THEN_REBOOT)
+        hvp_system->RuntimeServices->ResetSystem(
+            then == HVP_THEN_REBOOT ? EfiResetCold : EfiResetShutdown, EFI_SUCCESS, 0, NULL);
+    /* A boot manager goes on to its next entry only after an error. Success opens its setup. */
+    return then != HVP_THEN_RETURN && status == HVP_EXIT_OK ? EFI_ABORTED : codes[status];
+}
+
+EFI_STATUS finish(run *state, hvp_exit status, bool may_chain)
+{
+    hvp_then then = linger(state, may_chain, &status);
+    hvp_release(state->facts);
+    return leave(state->options, then, status);
+}
