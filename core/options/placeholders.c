@@ -137,7 +137,7 @@ const char *hvp_fill_placeholders(hvp_parser *parser, const char *value, const h
         hvp_write(&sink, hvp_head(rest, start));
         const char *key = require_key(parser, hvp_skip(rest, start));
         char mac[MAC_TEXT_SIZE];
-        hvp_bytes word = hvp_text(key && subject ? look_up(subject, key, mac) : "0");
+        hvp_bytes word = hvp_text(key && subject ? look_up(subject, key, mac) : "x");
         write_word(&sink, word.size ? word : hvp_text("unknown"),
                    ends_in_http_url(hvp_head(whole, whole.size - rest.size + start)));
     }

@@ -20,7 +20,7 @@ bool hvp_has_firmware_placeholder(hvp_bytes text);
 
 /*
  * Returns `value` with its placeholders filled in, and rejects any that is not valid. Without a
- * subject each becomes "0", so that a URL can be checked before the answer is known.
+ * subject each becomes "x", so that a URL can be checked before the answer is known.
  */
 const char *hvp_fill_placeholders(hvp_parser *parser, const char *value,
                                   const hvp_subject *subject);

@@ -174,7 +174,7 @@ static const char *find_unquoted_setting(hvp_bytes text, bool overrides)
     return NULL;
 }
 
-static bool ends_with_switch(hvp_bytes text)
+static bool ends_with_option_name(hvp_bytes text)
 {
     for (const hvp_option *option = hvp_option_table; option->name; option++) {
         size_t length = hvp_text(option->name).size;
@@ -184,26 +184,25 @@ static bool ends_with_switch(hvp_bytes text)
     return false;
 }
 
+/* What follows the last dot or placeholder of a path's last part. */
+static hvp_bytes ending_of(hvp_bytes path)
+{
+    for (size_t i = path.size; i && hvp_find(hvp_text("/\\?&"), path.data[i - 1]) == 4; i--)
+        if (path.data[i - 1] == '.' || path.data[i - 1] == '}')
+            return hvp_skip(path, i - (path.data[i - 1] == '}'));
+    return hvp_text("");
+}
+
 /*
  * An include that is not found is skipped, so any line that was joined to its name would lift the
- * gates in it. Such a line shows as a space, dashes or a comment, or after the name's ending.
+ * gates in it. Such a line shows as a space, '#' or '=', or as a longer ending.
  */
 static bool has_joined_line(hvp_bytes path)
 {
-    if (hvp_first_word(path).size < path.size || hvp_matches(path, "*=--*") ||
-        hvp_find(path, '#') < path.size)
-        return true;
-    hvp_bytes ending = hvp_text("");
-    for (size_t i = 0; i < path.size; i++) {
-        if (path.data[i] == '.' || path.data[i] == '}')
-            ending = hvp_skip(path, path.data[i] == '.' ? i + 1 : i);
-        else if (path.data[i] == '/' || path.data[i] == '\\' || path.data[i] == '?' ||
-                 path.data[i] == '&')
-            ending = hvp_text("");
-        if (path.data[i] == '=' && ending.size)
-            return ends_with_switch(hvp_head(ending, ending.size - (path.size - i)));
-    }
-    return ends_with_switch(ending);
+    hvp_bytes before_query = hvp_head(path, hvp_find(path, '?')), ending = ending_of(path);
+    return hvp_first_word(path).size < path.size || hvp_matches(path, "*=--*") ||
+           hvp_find(path, '#') < path.size || hvp_matches(before_query, "*=*") ||
+           hvp_matches(ending, "*=*") || ends_with_option_name(ending);
 }
 
 void hvp_guard_value(hvp_parser *parser, const hvp_option *option, hvp_bytes typed)

@@ -192,3 +192,75 @@ TEST(a_check_holds_only_if_its_technique_is_detected)
     assert_false(holds("--check hypervisor-bit --disable cpuid"));
     assert_false(holds("--check hypervisor-bit --expect physical"));
 }
+
+TEST(detected_and_clear_hold_only_if_each_technique_has_that_status)
+{
+    add_cpu(true);
+    add_cpu_brand("Acme");
+    assert_true(holds("--expect detected=hypervisor-bit --expect clear=bochs-cpu,cpu-brand"));
+    assert_false(holds("--expect detected=hypervisor-bit,cpu-brand,waet"));
+    assert_contains(output, "cpu-brand is clear and waet is unavailable, but detected was expected");
+    assert_false(holds("--expect clear=waet"));
+    assert_false(holds("--expect clear=cpu-brand --disable cpu-brand"));
+}
+
+TEST(an_answer_that_is_not_known_is_not_none)
+{
+    assert_false(holds("--expect cloud=none"));
+    assert_true(holds("--expect cloud=unknown --expect disguised=unknown"));
+    add_cpu(true);
+    assert_false(holds("--expect hypervisor=none"));
+    assert_true(holds("--expect hypervisor=unknown --expect disguised=false"));
+    assert_false(holds("--expect disguised=true"));
+    assert_string_equal(output, "hvprobe: disguised is false, but true was expected\n");
+}
+
+TEST(outcomes_are_one_line_for_each_part_of_the_gate)
+{
+    add_cpu(true);
+    assert_false(holds("-q --outcomes --check vmid --expect virtual --expect brand=xen"));
+    assert_string_equal(output, "hvprobe: check vmid: failed: it is unavailable\n"
+                                "hvprobe: expect virtual: held\n"
+                                "hvprobe: expect brand=xen: failed: the brand is unknown, but xen "
+                                "was expected\n");
+    assert_true(holds("--outcomes --check hypervisor-bit"));
+    assert_string_equal(output, "hvprobe: check hypervisor-bit: held\n");
+}
+
+TEST(short_options_and_a_lone_dash_are_as_usual)
+{
+    assert_accepted(parse_linux("-q -h --output - --from a -"));
+    assert_true(options->quiet && options->help);
+    assert_id(options->output, "-");
+    assert_string_equal(folders[1], "-");
+    assert_contains(parse_linux("-v"), "\"--version\"");
+    assert_contains(parse_linux("-z"), "see --help");
+    assert_contains(parse_linux("--frobnicate"), "see --help");
+    assert_contains(parse_config(BYTES("; comment")), "a comment starts with #");
+}
+
+TEST(reports_that_exclude_each_other_are_refused)
+{
+    assert_contains(parse_linux("--table --csv"), "only one of");
+    assert_contains(parse_linux("--csv --json"), "do not go with");
+    assert_contains(parse_linux("--post-header A:1"), "needs --post");
+    assert_contains(parse_efi("--initrd a"), "needs --chain");
+}
+
+TEST(a_gate_does_not_go_with_any_option_that_judges_nothing)
+{
+    static const char *const gates[] = {"--check vmid ", "--expect virtual ", "--compare a ",
+                                        "--include a "};
+    static const char *const idle[] = {"--help", "--version", "--list brands", "--read-variable"};
+    for (size_t i = 0; i < HVP_COUNT(gates) * HVP_COUNT(idle); i++)
+        assert_contains(parse_linux(repeated(gates[i / 4], idle[i % 4], 1, "")), "do not go with");
+}
+
+TEST(a_gates_name_with_one_slip_is_no_value)
+{
+    static const char *const words[] = {"-expect", "--expcet", "--chek", "--chian", "--includ"};
+    for (size_t i = 0; i < HVP_COUNT(words); i++)
+        assert_contains(parse_efi(repeated("--chain a --chain-args ", words[i], 1, "")),
+                        "--chain-args needs a value");
+    assert_accepted(parse_efi("--chain a --chain-args --export"));
+}

@@ -33,7 +33,7 @@ static hvp_parser *parser_on(hvp_platform platform)
 
 const char *parse_on(hvp_platform platform, const char *line)
 {
-    const char *words[80];
+    static const char *words[80];
     size_t count = 0;
     for (hvp_bytes rest = hvp_text(line); rest.size;)
         words[count++] = as_string(hvp_cut(&rest, ' '));
