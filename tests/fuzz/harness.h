@@ -63,6 +63,6 @@ struct hvp_parser;
 struct hvp_parser *parser_for(unsigned platform, hvp_bytes *file);
 
 /* Either there is a printable error, or every option can be acted on. */
-void require_sound_options(const struct hvp_parser *parser);
+void require_sound_options(struct hvp_parser *parser);
 
 #endif

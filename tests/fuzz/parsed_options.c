@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "command/decide.h"
+#include "command/plan.h"
 #include "command/present.h"
 #include "harness.h"
 #include "net/url.h"
@@ -9,7 +11,7 @@
 #include "parse/hostname.h"
 
 static hvp_reading read_named_file(void *context, const char *path, hvp_bytes *file,
-                            char error[HVP_LONG_TEXT_SIZE])
+                                   char error[HVP_LONG_TEXT_SIZE])
 {
     *file = *(const hvp_bytes *)context;
     hvp_format(error, HVP_LONG_TEXT_SIZE, "not found");
@@ -37,30 +39,45 @@ static void require_usable_values(const hvp_parser *parser)
     const char *names[] = {options->settings.hostname, options->set_hostname};
     for (size_t i = 0; i < HVP_COUNT(names); i++)
         REQUIRE(!names[i] || !names[i][0] || hvp_is_hostname(hvp_text(names[i])));
-    hvp_url url;
-    REQUIRE(!options->post || !hvp_parse_url(hvp_text(options->post), &url));
-    REQUIRE(!options->chain_args || options->chain);
+    for (size_t i = 0; i < options->post_headers.count; i++)
+        REQUIRE(!strpbrk(options->post_headers.at[i], "\r\n"));
+    REQUIRE(!options->chain_args || options->chain || options->undecided);
     REQUIRE(options->expectation_count <= HVP_MAX_EXPECTATIONS);
 }
 
-static void act_on(const hvp_parser *parser)
+static void decide_and_report(hvp_parser *parser, const hvp_sink *sink)
 {
     static const hvp_facts facts = {.idt_base = {true, 0xE8000000}, .firmware_vendor = "EDK II"};
     static hvp_result result;
     const hvp_options *options = &parser->options;
+    hvp_judge(&facts, &options->settings, &result);
+    HVP_STORE(result.machine.serial, hvp_text("../a b%{mac}\\\x1B"));
+    size_t expectations = options->expectation_count;
+    bool decided = hvp_decide(parser, &(hvp_subject){&result, "x64", NULL}, sink);
+    bool holds = hvp_gate_holds(options, &result, sink);
+    if (!decided) {
+        REQUIRE(!holds && is_printable_text(hvp_text(options->error)));
+        return;
+    }
+    REQUIRE(options->expectation_count >= expectations);
+    REQUIRE(holds || options->check || options->expectation_count || options->unmatched_file);
+    hvp_url url;
+    REQUIRE(!options->post || !hvp_parse_http_url(hvp_text(options->post), &url));
+    hvp_present_result(options, &result, sink);
+    hvp_present_plan(parser, &result, holds, sink);
+}
+
+static void act_on(hvp_parser *parser)
+{
     recording output = {0};
     hvp_sink sink = record_to(&output);
-    if (!hvp_present_information(options, parser->platform, &sink)) {
-        hvp_judge(&facts, &options->settings, &result);
-        hvp_present_result(options, &result, &sink);
-        bool gated = options->check || options->expectation_count;
-        REQUIRE(hvp_gate_holds(options, &result, &sink) || gated);
-    }
+    if (!hvp_present_information(&parser->options, parser->platform, &sink))
+        decide_and_report(parser, &sink);
     for (hvp_bytes text = recorded(&output); text.size;)
         REQUIRE(is_printable_text(hvp_cut(&text, '\n')));
 }
 
-void require_sound_options(const hvp_parser *parser)
+void require_sound_options(hvp_parser *parser)
 {
     const hvp_options *options = &parser->options;
     REQUIRE(options->then <= HVP_THEN_REBOOT); /* obeyed even after a mistake */

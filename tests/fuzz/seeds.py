@@ -147,6 +147,18 @@ def capture_files():
     return [bytes([index]) + file for index, forms in enumerate(files) for file in forms]
 
 
+SECTIONS = b"""post https://a.example/%{uuid}
+post-header Authorization: Token 1
+include missing/%{mac}.conf
+[physical]
+chain metal/%{serial}
+initrd a.gz
+[hypervisor=kvm,xen cloud=unknown]
+include other.conf
+[otherwise]
+chain-args url=http://a.example/%{serial}
+"""
+
 SEEDS = {
     "smbios": smbios_images(MEMORY_BASE) + [smbios_table()],
     "acpi": [acpi_image(0), acpi_image(2), DSDT],
@@ -154,7 +166,7 @@ SEEDS = {
     "dhcp": [dhcp_reply(b"\0\1\4\xff\xff\xff\0\3\4\xc0\0\2\1\6\4\xc0\0\2\3\x0c\5node1\x43\1a"),
              dhcp_reply(b"\x34\1\3\x36\4\xc0\0\2\1", b"\x43\5a.efi\xff")],
     "load_options": load_options(),
-    "config": encodings(CONFIG) + [b"from a\nprint cloud\n", b"config other.conf\n"],
+    "config": encodings(CONFIG) + [b"from a\nprint cloud\n", b"config other.conf\n", SECTIONS],
     "http": [b"http://192.0.2.1:8080/a?b#c", b"HTTP://host.example?a", b"HTTP/1.0 404\n",
              b"HTTP/1.1 100 Continue\r\nA: b\r\n\r\nHTTP/1.1 200 OK\r\n\r\n"],
     "capture": capture_files(),

@@ -1,4 +1,4 @@
-/* The input is hvprobe.conf, and also the file that it or the Linux tool's --config names. */
+/* The input is hvprobe.conf, and also each file that --config or --include names. */
 #include "fuzz/harness.h"
 #include "options/parse.h"
 
