@@ -2,9 +2,16 @@
 #ifndef HVP_EFI_POST_H
 #define HVP_EFI_POST_H
 
-#include "run.h"
+#include "../base/uefi.h"
+#include "options/options.h"
 
-/* Says why on the console if it fails. */
-bool post_report(const hvp_result *result, const char *address, unsigned seconds);
+/* Call it before collecting: if the firmware has started no card, the report would have no MAC. */
+void prepare_post(void);
+
+/* Carries out --post. Says why on the console if it fails. */
+bool send_report(const hvp_result *result, const hvp_options *options);
+
+/* Kept until main.c calls send_report. */
+#define post_report(result, address, seconds) send_report(result, options)
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef HVP_EFI_CHILD_H
 #define HVP_EFI_CHILD_H
 
-#include "protocols.h"
+#include "../base/uefi.h"
 
 /* `event` is for the instance's tokens, and sets `done`. A child must not move while it is open. */
 typedef struct child {
-    service_binding *service;
+    EFI_SERVICE_BINDING *service;
     EFI_HANDLE handle;
     void *protocol; /* NULL unless the child is open */
     EFI_EVENT event;

@@ -4,7 +4,7 @@
 
 #include "../base/uefi.h"
 
-/* Starts out as {0}. If the firmware has no timer to give, the deadline has passed at once. */
+/* Starts out as {0}. A deadline that is not set, or that got no timer, has passed. */
 typedef struct deadline {
     EFI_EVENT timer;
     bool passed;

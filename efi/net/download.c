@@ -87,8 +87,10 @@ uint8_t *make_room(download *file, size_t count)
         return NULL;
     }
     size_t needed = file->size + count;
-    if (needed > file->capacity)
-        resize(file, needed + hvp_min(file->limit - needed, FIRST_CAPACITY + needed / 2));
+    /* Growing copies the file, so take room to spare: half as much again, if there is that much. */
+    size_t spare = hvp_min(file->limit - needed, FIRST_CAPACITY + needed / 2);
+    while (needed > file->capacity && spare && !resize(file, needed + spare))
+        spare /= 2;
     return reserve(file, needed) ? file->data + file->size : NULL;
 }
 
@@ -139,6 +141,9 @@ EFI_STATUS end_download(download *file)
     if (file->clock)
         hvp_boot->CloseEvent(file->clock);
     file->clock = NULL;
+    if (file->size < file->expected)
+        fail_download(file, EFI_PROTOCOL_ERROR, "it ended after %zu of %zu bytes", file->size,
+                      file->expected);
     if (EFI_ERROR(file->status) || !reserve(file, 0)) {
         hvp_free(file->data);
         file->data = NULL;

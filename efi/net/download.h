@@ -47,7 +47,10 @@ bool add_bytes(download *file, hvp_bytes bytes);
 /* Call it while waiting, and for each packet. The first call starts the clock for a stall. */
 bool keep_downloading(download *file, size_t bytes_so_far);
 
-/* Returns the status. `data` is NULL after a failure, and never otherwise, even if size is 0. */
+/*
+ * Returns the status; a file that is shorter than expected is a failure. `data` is NULL after a
+ * failure, and never otherwise, even if the size is 0.
+ */
 EFI_STATUS end_download(download *file);
 
 #endif

@@ -4,11 +4,6 @@
 
 #include "../base/uefi.h"
 
-typedef struct service_binding {
-    EFI_STATUS(EFIAPI *create_child)(struct service_binding *self, EFI_HANDLE *child);
-    EFI_STATUS(EFIAPI *destroy_child)(struct service_binding *self, EFI_HANDLE child);
-} service_binding;
-
 /* EFI_IP4_CONFIG2_PROTOCOL */
 
 enum {
@@ -28,10 +23,34 @@ typedef struct ip4_interface_info {
 
 _Static_assert(offsetof(ip4_interface_info, address) == 104, "EFI_IP4_CONFIG2_INTERFACE_INFO");
 
-typedef struct ip4_config2 {
-    void *set_data;
-    EFI_STATUS(EFIAPI *get_data)(struct ip4_config2 *self, UINT32 type, UINTN *size, void *data);
-} ip4_config2;
+/* EFI_IP6_CONFIG_PROTOCOL starts in the same way. */
+typedef struct ip_config {
+    EFI_STATUS(EFIAPI *set_data)(struct ip_config *self, UINT32 type, UINTN size, const void *data);
+    EFI_STATUS(EFIAPI *get_data)(struct ip_config *self, UINT32 type, UINTN *size, void *data);
+} ip_config;
+
+/* EFI_IP6_CONFIG_PROTOCOL */
+
+enum {
+    IP6_INTERFACE_INFO = 0,
+    IP6_POLICY = 2,
+    IP6_DNS_SERVER = 6,
+    IP6_POLICY_MANUAL = 0,
+    IP6_POLICY_AUTOMATIC = 1,
+};
+
+typedef struct ip6_interface_info {
+    CHAR16 name[32];
+    UINT8 type;
+    UINT32 mac_size;
+    EFI_MAC_ADDRESS mac;
+    UINT32 address_count;
+    EFI_IP6_ADDRESS_INFO *addresses;
+    UINT32 route_count;
+    EFI_IP6_ROUTE_TABLE *routes;
+} ip6_interface_info;
+
+_Static_assert(offsetof(ip6_interface_info, address_count) == 104, "EFI_IP6_CONFIG_INTERFACE_INFO");
 
 /* EFI_DHCP4_PROTOCOL */
 
@@ -78,7 +97,7 @@ typedef struct dhcp4 {
     EFI_STATUS(EFIAPI *stop)(struct dhcp4 *self);
 } dhcp4;
 
-/* EFI_DNS4_PROTOCOL */
+/* EFI_DNS4_PROTOCOL and EFI_DNS6_PROTOCOL, which differ only in their configuration */
 
 typedef struct dns4_config {
     UINTN server_count;
@@ -92,25 +111,86 @@ typedef struct dns4_config {
 
 _Static_assert(offsetof(dns4_config, port) == 2 * sizeof(void *) + 12, "EFI_DNS4_CONFIG_DATA");
 
-typedef struct dns4_answer {
-    UINT32 count;
-    EFI_IPv4_ADDRESS *addresses;
-} dns4_answer;
+typedef struct dns6_config {
+    BOOLEAN enable_cache;
+    UINT8 protocol;
+    EFI_IPv6_ADDRESS address;
+    UINT16 port;
+    UINT32 server_count;
+    const EFI_IPv6_ADDRESS *servers;
+    UINT32 retry_count, retry_seconds;
+} dns6_config;
 
-typedef struct dns4_token {
+_Static_assert(offsetof(dns6_config, servers) == 24, "EFI_DNS6_CONFIG_DATA");
+
+typedef struct dns_answer {
+    UINT32 count;
+    void *addresses;
+} dns_answer;
+
+typedef struct dns_token {
     EFI_EVENT event;
     EFI_STATUS status;
     UINT32 retry_count, retry_seconds;
-    dns4_answer *answer;
-} dns4_token;
+    dns_answer *answer;
+} dns_token;
 
-typedef struct dns4 {
+typedef struct dns_client {
     void *get_mode_data;
-    EFI_STATUS(EFIAPI *configure)(struct dns4 *self, const dns4_config *config);
-    EFI_STATUS(EFIAPI *host_name_to_ip)(struct dns4 *self, CHAR16 *name, dns4_token *token);
-    void *ip_to_host_name, *general_look_up, *update_cache;
-    EFI_STATUS(EFIAPI *poll)(struct dns4 *self);
-    EFI_STATUS(EFIAPI *cancel)(struct dns4 *self, dns4_token *token);
-} dns4;
+    EFI_STATUS(EFIAPI *configure)(struct dns_client *self, const void *config);
+    EFI_STATUS(EFIAPI *host_name_to_ip)(struct dns_client *self, CHAR16 *name, dns_token *token);
+} dns_client;
+
+/* EFI_TLS_PROTOCOL and EFI_TLS_CONFIGURATION_PROTOCOL */
+
+typedef enum tls_setting {
+    TLS_CONNECTION_END = 1,
+    TLS_CIPHER_LIST = 2,
+    TLS_VERIFY_METHOD = 5,
+    TLS_SESSION_STATE = 7,
+    TLS_VERIFY_HOST = 11,
+} tls_setting;
+
+typedef enum tls_direction {
+    TLS_ENCRYPT = 0,
+    TLS_DECRYPT = 1,
+} tls_direction;
+
+enum {
+    TLS_CLIENT = 0,
+    TLS_VERIFY_PEER = 1,
+    TLS_STATE_NOT_STARTED = 0,
+    TLS_STATE_TRANSFERRING = 2,
+    TLS_STATE_ERROR = 4,
+    TLS_CA_CERTIFICATE = 2,
+};
+
+/* edk2 packs this one, and checks its size. */
+typedef struct __attribute__((packed)) tls_verify_host {
+    UINT32 flags;
+    const char *name;
+} tls_verify_host;
+
+typedef struct tls_fragment {
+    UINT32 size;
+    void *data;
+} tls_fragment;
+
+typedef struct tls_engine {
+    EFI_STATUS(EFIAPI *set_session_data)
+    (struct tls_engine *self, tls_setting type, const void *data, UINTN size);
+    EFI_STATUS(EFIAPI *get_session_data)
+    (struct tls_engine *self, tls_setting type, void *data, UINTN *size);
+    EFI_STATUS(EFIAPI *build_response_packet)
+    (struct tls_engine *self, const UINT8 *request, UINTN request_size, UINT8 *response,
+     UINTN *response_size);
+    EFI_STATUS(EFIAPI *process_packet)
+    (struct tls_engine *self, tls_fragment **fragments, UINT32 *count, tls_direction direction);
+} tls_engine;
+
+typedef struct tls_configuration {
+    EFI_STATUS(EFIAPI *set_data)
+    (struct tls_configuration *self, UINT32 type, const void *data, UINTN size);
+} tls_configuration;
 
 #endif

@@ -1,56 +1,38 @@
-/* The input is tried both as a URL and as a server's reply. */
-#include "net/http.h"
+/* The input is a server's reply. However TCP splits it, it must be read in the same way. */
+#include "base/print.h"
 #include "base/text.h"
 #include "fuzz/harness.h"
+#include "net/reply.h"
 
-static void require_sound_head(const hvp_url *url)
+static hvp_bytes read_in_pieces(hvp_bytes input, size_t piece_size, hvp_reply *reply)
 {
-    static const char *const lines[] = {
-        "POST /* HTTP/1.1",  "Host: *", "User-Agent: *", "Content-Type: *", "Content-Length: 42",
-        "Connection: close", "",
-    };
-    recording output = {0};
-    hvp_sink sink = record_to(&output);
-    hvp_write_post_head(url, 42, &sink);
-    hvp_bytes head = recorded(&output);
-    for (size_t i = 0; i < HVP_COUNT(lines); i++) {
-        hvp_bytes line = hvp_cut(&head, '\r');
-        REQUIRE(hvp_take_prefix(&head, "\n"));
-        REQUIRE(is_printable_text(line) && hvp_matches(line, lines[i]));
-        REQUIRE(!hvp_matches(line, i ? "* * *" : "* * * *"));
+    recording body = {0};
+    hvp_sink sink = record_to(&body);
+    *reply = (hvp_reply){0};
+    for (; input.size; input = hvp_skip(input, piece_size)) {
+        hvp_bytes piece = exact_copy(hvp_head(input, piece_size)), unread = piece;
+        while (unread.size && reply->stage < HVP_REPLY_COMPLETE) {
+            size_t before = unread.size;
+            hvp_bytes run = hvp_read_reply(reply, &unread);
+            REQUIRE(unread.size < before && (!run.size || is_inside(run, piece)));
+            hvp_write(&sink, run);
+        }
     }
-    REQUIRE(!head.size);
-}
-
-static void try_url(hvp_bytes text)
-{
-    hvp_url url;
-    if (hvp_parse_url(text, &url))
-        return;
-    REQUIRE(url.port && url.host.size && is_inside(url.host, url.authority));
-    REQUIRE(is_inside(url.authority, text) && is_inside(url.target, text));
-    require_sound_head(&url);
-}
-
-/* However TCP splits a reply, the part that came first may not be judged otherwise. */
-static void try_reply(hvp_bytes reply)
-{
-    unsigned status = 0, early_status = 0;
-    hvp_bytes reason = {0};
-    hvp_reply_state state = hvp_parse_reply(reply, &status, &reason);
-    if (state == HVP_REPLY_COMPLETE)
-        REQUIRE(status >= 200 && status <= 999 && is_inside(reason, reply));
-    for (size_t size = 0; size < reply.size; size += 1 + size / 4) {
-        hvp_bytes part = exact_copy(hvp_head(reply, size));
-        hvp_reply_state early = hvp_parse_reply(part, &early_status, &reason);
-        REQUIRE(early == HVP_REPLY_INCOMPLETE || (early == state && early_status == status));
-    }
+    return recorded(&body);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    try_url(hvp_view(data, size));
-    try_reply(hvp_view(data, size));
+    static hvp_reply whole, split;
+    hvp_bytes input = hvp_view(data, size), body = read_in_pieces(input, size, &whole);
+    REQUIRE((whole.stage == HVP_REPLY_BROKEN) == (whole.fault != NULL));
+    REQUIRE(!body.size || hvp_has_final_status(&whole));
+    REQUIRE(whole.stage != HVP_REPLY_COMPLETE || (whole.status >= 200 && whole.status <= 999));
+    for (size_t piece_size = 1 + size / 64; piece_size < size; piece_size *= 7) {
+        REQUIRE(hvp_same(read_in_pieces(input, piece_size, &split), body));
+        REQUIRE(split.stage == whole.stage && split.status == whole.status);
+        REQUIRE(hvp_equals(hvp_text(split.location), whole.location));
+    }
     free_blocks();
     return 0;
 }

@@ -1,0 +1,237 @@
+#include "tls.h"
+
+#include "net/trust.h"
+#include "protocols.h"
+
+HVP_GUID(service_guid, 0x952cb795, 0xff36, 0x48cf, 0xa2, 0x49, 0x4d, 0xf4, 0x86, 0xd6, 0xab, 0x8d);
+HVP_GUID(engine_guid, 0x00ca959f, 0x6cfa, 0x4db1, 0x95, 0xbc, 0xe4, 0x6c, 0x47, 0x51, 0x43, 0x90);
+HVP_GUID(trust_guid, 0x1682fe44, 0xbd7a, 0x4407, 0xb7, 0xc7, 0xdc, 0xa3, 0x7c, 0xa3, 0x92, 0x2d);
+/* The two variables that edk2's own HTTPS boot reads. */
+HVP_GUID(ca_guid, 0xfd2340d0, 0x3dab, 0x4349, 0xa6, 0xc7, 0x3b, 0x4f, 0x12, 0xb4, 0x8e, 0xae);
+HVP_GUID(ciphers_guid, 0x46ddb415, 0x5244, 0x49c7, 0x93, 0x74, 0xf0, 0xe2, 0x98, 0xe7, 0xd3, 0x86);
+
+enum {
+    HEADER_SIZE = 5,
+    LONGEST_TEXT = 1 << 14,
+    LONGEST_RECORD = HEADER_SIZE + LONGEST_TEXT + 2048,
+    INBOX_SIZE = 8 * LONGEST_RECORD,
+    FIRST_RECORD_TYPE = 20,
+    APPLICATION_DATA = 23,
+    MAJOR_VERSION = 3,
+    LARGEST_VARIABLE = 16 << 20,
+};
+
+struct tls_session {
+    child instance;
+    tcp_socket *socket;
+    char host[HVP_LONG_TEXT_SIZE];
+    void *processed;  /* the firmware's last result, for hvp_free */
+    hvp_bytes unread; /* in the inbox */
+    uint8_t inbox[INBOX_SIZE], outbox[LONGEST_RECORD];
+};
+
+/* For hvp_free. Empty if there is no such variable. */
+static hvp_bytes read_variable(const char *name, const EFI_GUID *guid)
+{
+    UINTN size = 0;
+    bool exists = hvp_get_variable(name, guid, NULL, &size, NULL) == EFI_BUFFER_TOO_SMALL;
+    void *value = exists && size <= LARGEST_VARIABLE ? hvp_allocate(size) : NULL;
+    bool is_read = value && !EFI_ERROR(hvp_get_variable(name, guid, NULL, &size, value));
+    return hvp_view(value, is_read ? size : 0);
+}
+
+static const char *load_authorities(const tls_session *session)
+{
+    tls_configuration *trust = hvp_protocol(session->instance.handle, &trust_guid);
+    hvp_bytes store = read_variable("TlsCaCertificate", &ca_guid);
+    hvp_certificates walk = {.lists = store};
+    size_t accepted = 0;
+    for (hvp_bytes each; trust && (each = hvp_next_certificate(&walk)).size;)
+        accepted += !EFI_ERROR(trust->set_data(trust, TLS_CA_CERTIFICATE, each.data, each.size));
+    hvp_free((void *)store.data);
+    if (accepted)
+        return NULL;
+    return store.size ? "no usable CA certificate is enrolled in the firmware's TlsCaCertificate"
+                      : "no CA certificate is enrolled in the firmware, so no server is trusted";
+}
+
+static bool set_number(tls_engine *tls, tls_setting setting, UINT32 value)
+{
+    return !EFI_ERROR(tls->set_session_data(tls, setting, &value, sizeof value));
+}
+
+static const char *configure(tls_session *session)
+{
+    tls_engine *tls = session->instance.protocol;
+    const tls_verify_host host = {.name = session->host};
+    if (!set_number(tls, TLS_CONNECTION_END, TLS_CLIENT) ||
+        !set_number(tls, TLS_VERIFY_METHOD, TLS_VERIFY_PEER) ||
+        EFI_ERROR(tls->set_session_data(tls, TLS_VERIFY_HOST, &host, sizeof host)) ||
+        !set_number(tls, TLS_SESSION_STATE, TLS_STATE_NOT_STARTED))
+        return "the firmware's TLS cannot verify a server's name; it needs UEFI 2.8 or later";
+    hvp_bytes ciphers = read_variable("HttpTlsCipherList", &ciphers_guid);
+    bool refused = ciphers.size && EFI_ERROR(tls->set_session_data(tls, TLS_CIPHER_LIST,
+                                                                   ciphers.data, ciphers.size));
+    hvp_free((void *)ciphers.data);
+    return refused ? "the firmware's TLS has no cipher that its HttpTlsCipherList allows"
+                   : load_authorities(session);
+}
+
+const char *tls_open(hvp_bytes host, tls_session **session)
+{
+    *session = hvp_allocate(sizeof **session);
+    if (!*session)
+        return "out of memory";
+    hvp_boot->SetMem(*session, sizeof **session, 0);
+    HVP_STORE((*session)->host, host);
+    hvp_handles services = hvp_handles_with(&service_guid);
+    bool opened = services.count &&
+                  open_child(services.at[0], &service_guid, &engine_guid, &(*session)->instance);
+    hvp_free(services.at);
+    return opened ? configure(*session) : "the firmware has no TLS, which HTTPS needs";
+}
+
+void tls_close(tls_session *session)
+{
+    if (!session)
+        return;
+    close_child(&session->instance);
+    hvp_free(session->processed);
+    hvp_free(session);
+}
+
+/* Receives until `size` bytes are unread. */
+static EFI_STATUS fill_inbox(tls_session *session, size_t size, deadline *limit)
+{
+    hvp_bytes *unread = &session->unread;
+    if (unread->size >= size)
+        return EFI_SUCCESS;
+    if (unread->size)
+        hvp_boot->CopyMem(session->inbox, (void *)unread->data, unread->size);
+    unread->data = session->inbox;
+    EFI_STATUS status = EFI_SUCCESS;
+    while (!EFI_ERROR(status) && unread->size < size) {
+        size_t more = INBOX_SIZE - unread->size;
+        status = tcp_receive(session->socket, session->inbox + unread->size, &more, limit);
+        unread->size += more;
+    }
+    return status;
+}
+
+/* EFI_PROTOCOL_ERROR if what comes is not TLS. */
+static EFI_STATUS take_record(tls_session *session, hvp_bytes *record, deadline *limit)
+{
+    hvp_bytes *unread = &session->unread;
+    EFI_STATUS status = fill_inbox(session, HEADER_SIZE, limit);
+    if (EFI_ERROR(status))
+        return status;
+    size_t size = HEADER_SIZE + (size_t)hvp_be16(*unread, 3);
+    if (unread->data[0] < FIRST_RECORD_TYPE || unread->data[0] > APPLICATION_DATA ||
+        unread->data[1] != MAJOR_VERSION || size > LONGEST_RECORD)
+        return EFI_PROTOCOL_ERROR;
+    status = fill_inbox(session, size, limit);
+    *record = hvp_slice(*unread, 0, size);
+    *unread = hvp_skip(*unread, record->size);
+    return status;
+}
+
+/* Gives the firmware a record, or none to start with. Its answer, if any, is in the outbox. */
+static bool respond(tls_session *session, hvp_bytes record, hvp_bytes *answer)
+{
+    tls_engine *tls = session->instance.protocol;
+    UINTN size = sizeof session->outbox;
+    EFI_STATUS status = tls->build_response_packet(tls, record.size ? record.data : NULL,
+                                                   record.size, session->outbox, &size);
+    *answer = hvp_view(session->outbox, EFI_ERROR(status) ? 0 : hvp_min(size, LONGEST_RECORD));
+    return !EFI_ERROR(status);
+}
+
+/* The firmware gives no reason itself, but the alert that it has for the server does. */
+static const char *abandon_handshake(tls_session *session, hvp_bytes received, deadline *limit)
+{
+    hvp_bytes alert = {0};
+    if (set_number(session->instance.protocol, TLS_SESSION_STATE, TLS_STATE_ERROR) &&
+        respond(session, hvp_view(NULL, 0), &alert) && alert.size)
+        tcp_send(session->socket, alert, limit);
+    return hvp_explain_handshake(alert, received);
+}
+
+static bool is_established(const tls_session *session)
+{
+    tls_engine *tls = session->instance.protocol;
+    UINT32 state;
+    UINTN size = sizeof state;
+    return !EFI_ERROR(tls->get_session_data(tls, TLS_SESSION_STATE, &state, &size)) &&
+           state == TLS_STATE_TRANSFERRING;
+}
+
+const char *tls_shake_hands(tls_session *session, tcp_socket *socket, deadline *limit)
+{
+    session->socket = socket;
+    hvp_bytes record = {0}, answer;
+    EFI_STATUS status = EFI_SUCCESS;
+    while (!EFI_ERROR(status)) {
+        if (!respond(session, record, &answer))
+            return abandon_handshake(session, record, limit);
+        status = answer.size ? tcp_send(socket, answer, limit) : EFI_SUCCESS;
+        if (!EFI_ERROR(status) && is_established(session))
+            return NULL;
+        if (!EFI_ERROR(status))
+            status = take_record(session, &record, limit);
+    }
+    if (status == EFI_PROTOCOL_ERROR)
+        return "the server does not speak TLS on that port";
+    return status == EFI_TIMEOUT ? "timed out in the TLS handshake"
+                                 : "the server hung up in the TLS handshake; it may share no "
+                                   "cipher with the firmware";
+}
+
+/* Encrypts or decrypts one record. The result lasts until the next call. */
+static EFI_STATUS process(tls_session *session, tls_direction direction, hvp_bytes *record)
+{
+    tls_engine *tls = session->instance.protocol;
+    tls_fragment input = {(UINT32)record->size, (void *)record->data}, *fragments = &input;
+    UINT32 count = 1;
+    hvp_free(session->processed);
+    session->processed = NULL;
+    if (EFI_ERROR(tls->process_packet(tls, &fragments, &count, direction)) || count != 1)
+        return EFI_PROTOCOL_ERROR;
+    *record = hvp_view(fragments->data, fragments->size);
+    if (fragments != &input) { /* the firmware may also work in place */
+        session->processed = fragments->data;
+        hvp_free(fragments);
+    }
+    return EFI_SUCCESS;
+}
+
+EFI_STATUS tls_send(tls_session *session, hvp_bytes bytes, deadline *limit)
+{
+    EFI_STATUS status = EFI_SUCCESS;
+    while (bytes.size && !EFI_ERROR(status)) {
+        hvp_bytes text = hvp_head(bytes, LONGEST_TEXT);
+        bytes = hvp_skip(bytes, text.size);
+        /* Before encryption, the firmware wants the length in its own byte order. */
+        const uint8_t header[HEADER_SIZE] = {APPLICATION_DATA, MAJOR_VERSION, 3, (uint8_t)text.size,
+                                             (uint8_t)(text.size >> 8)};
+        hvp_copy(session->outbox, hvp_view(header, HEADER_SIZE));
+        hvp_copy(session->outbox + HEADER_SIZE, text);
+        hvp_bytes record = hvp_view(session->outbox, HEADER_SIZE + text.size);
+        status = process(session, TLS_ENCRYPT, &record);
+        if (!EFI_ERROR(status))
+            status = tcp_send(session->socket, record, limit);
+    }
+    return status;
+}
+
+EFI_STATUS tls_receive(tls_session *session, hvp_bytes *text, deadline *limit)
+{
+    EFI_STATUS status = take_record(session, text, limit);
+    if (EFI_ERROR(status))
+        return status;
+    /* An alert ends the session, and so does a wish to renegotiate. */
+    if (text->data[0] != APPLICATION_DATA)
+        return EFI_CONNECTION_FIN;
+    status = process(session, TLS_DECRYPT, text);
+    *text = hvp_skip(*text, HEADER_SIZE);
+    return status;
+}
