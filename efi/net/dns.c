@@ -107,7 +107,7 @@ const char *read_answer(const lookup *query, family kind, hvp_address *address)
     if (query->token.status == EFI_NOT_FOUND)
         return "the DNS server does not know the host";
     if (!EFI_ERROR(query->token.status) && answer && answer->count && answer->addresses)
-        *address = hvp_address_of(hvp_view(answer->addresses, kind));
+        *address = hvp_address_of(hvp_view(answer->addresses, (size_t)kind));
     return address->size ? NULL : "the DNS server gave no address for the host";
 }
 
