@@ -1,8 +1,8 @@
 /* The text and JSON reports, the variables and the names of saved files. */
 #include "command/present.h"
 #include "parse/facts.h"
-#include "report/json.h"
 #include "report/file_name.h"
+#include "report/json.h"
 #include "report/summary.h"
 #include "unit/support/parsing.h"
 
