@@ -1,11 +1,12 @@
 #include "examine.h"
 
-#include "../net/network.h"
+#include "../net/cards.h"
 #include "parse/facts.h"
 #include "report/json.h"
 
 enum {
-    ANSWERS_SIZE = 160
+    ANSWERS_SIZE = 160,
+    REVEAL_SECONDS = 15,
 };
 
 static void format_answers(const hvp_result *result, char text[ANSWERS_SIZE])
@@ -33,5 +34,5 @@ bool examine(run *state)
 void find_all_cards(const run *state)
 {
     if (hvp_wants_source(&state->settings, HVP_SOURCE_NETWORK))
-        prepare_network();
+        reveal_cards(REVEAL_SECONDS);
 }

@@ -3,6 +3,7 @@
 #include "../console/countdown.h"
 #include "../console/watchdog.h"
 #include "../deliver/chain.h"
+#include "../net/station.h"
 #include "menu.h"
 #include "options/gate.h"
 
@@ -83,6 +84,7 @@ static EFI_STATUS leave(const hvp_options *options, hvp_then then, hvp_exit stat
 EFI_STATUS finish(run *state, hvp_exit status, bool may_chain)
 {
     hvp_then then = linger(state, may_chain, &status);
+    restore_ipv6_policies();
     hvp_release(state->facts);
     return leave(state->options, then, status);
 }

@@ -35,8 +35,6 @@ static EFI_STATUS apply_hostname(const hvp_options *options)
 
 static bool deliver(const hvp_options *options)
 {
-    unsigned timeout = options->post_timeout.known ? (unsigned)options->post_timeout.value
-                                                   : HVP_DEFAULT_POST_TIMEOUT;
     EFI_STATUS stored = apply_hostname(options);
     bool delivered =
         !EFI_ERROR(stored) || say("cannot store the hostname: %s", describe_status(stored));
@@ -48,10 +46,8 @@ static bool deliver(const hvp_options *options)
         delivered &= save_capture(&state, options->capture);
     if (options->output)
         delivered &= save_report(&state, options->output);
-    if (options->post) {
-        rearm_watchdog(timeout);
-        delivered &= post_report(&state.result, options->post, timeout);
-    }
+    if (options->post)
+        delivered &= send_report(&state.result, options);
     return delivered;
 }
 
@@ -59,8 +55,10 @@ static bool deliver(const hvp_options *options)
 static hvp_exit probe(const hvp_options *options, const hvp_sink *messages, bool *may_chain)
 {
     apply_hostname(options); /* so that this report has it; `deliver` reports a failure */
-    if (options_need_macs())
+    if (macs_needed() == NEEDS_ALL_MACS)
         find_all_cards(&state);
+    else if (macs_needed() == NEEDS_A_MAC)
+        prepare_post();
     if (!examine(&state) || !decide(messages)) {
         say("%s", state.facts ? options->error : "out of memory");
         return HVP_EXIT_ERROR;

@@ -5,19 +5,21 @@
 #define CONFIG_NAME "hvprobe.conf"
 
 static fetched settings_file;
-static bool need_macs;
+static mac_need need;
 
 static void observe_option(void *context, const char *name, const char *value)
 {
     (void)context;
     hvp_bytes option = hvp_text(name);
-    need_macs |= hvp_equals(option, "post") || hvp_equals(option, "output") ||
-                 hvp_equals(option, "capture") || hvp_matches(hvp_text(value), "*{mac}*");
+    if (hvp_equals(option, "output") || hvp_equals(option, "capture"))
+        need = NEEDS_ALL_MACS;
+    else if (!need && (hvp_equals(option, "post") || hvp_matches(hvp_text(value), "*{mac}*")))
+        need = NEEDS_A_MAC;
 }
 
-bool options_need_macs(void)
+mac_need macs_needed(void)
 {
-    return need_macs;
+    return need;
 }
 
 void release_settings_file(void)

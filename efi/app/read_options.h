@@ -8,8 +8,14 @@
 /* Returns whether anyone configured this run. The parser keeps `from`, to read included files. */
 bool read_options(hvp_parser *parser, origin *from);
 
-/* Whether the options, in any section, send or save a report, or use %{mac}. */
-bool options_need_macs(void);
+typedef enum mac_need {
+    NEEDS_NO_MAC,
+    NEEDS_A_MAC,    /* a report is posted, or %{mac} is used */
+    NEEDS_ALL_MACS, /* a report or a capture is saved */
+} mac_need;
+
+/* What the options ask for, in any section. Cards must be started before the answer is known. */
+mac_need macs_needed(void);
 
 /* Frees the file that the parser read last. */
 void release_settings_file(void);

@@ -104,7 +104,8 @@ TEST(the_json_is_one_line_with_every_key_in_order)
         "{\"schema\": 1, \"version\": \"" HVP_VERSION "\", \"capture\": null, "
         "\"verdict\": \"virtual\", \"brand\": \"qemu-kvm\", \"brand_name\": \"QEMU on KVM\", "
         "\"hypervisor\": \"kvm\", \"interface\": \"hyperv\", \"cloud\": null, "
-        "\"confidential\": null, \"type\": \"hypervisor\", \"systemd\": \"kvm\", \"score\": #*, "
+        "\"confidential\": null, \"type\": \"hypervisor\", \"systemd\": \"kvm\", "
+        "\"disguised\": *, \"score\": #*, "
         "\"threshold\": 100, \"percent\": 100, \"conclusion\": \"*\", "
         "\"candidates\": [{\"brand\": \"qemu-kvm\", \"points\": #*}], \"machine\": {*}, "
         "\"techniques\": [{*}], \"warnings\": []}\n"));
@@ -113,7 +114,7 @@ TEST(the_json_is_one_line_with_every_key_in_order)
                             "\"macs\": [\"52:54:00:12:34:56\", \"02:00:00:00:00:ab\"], "
                             "\"cpu\": \"GenuineIntel\", \"firmware\": null, "
                             "\"idt_base\": \"0xfffffe0000001000\", \"hostname\": \"n1\", "
-                            "\"hostname_source\": \"dhcp\"}");
+                            "\"hostname_source\": \"dhcp\", ");
     assert_contains(output, "{\"id\": \"azure\", \"title\": \"Azure Hyper-V\", "
                             "\"source\": \"hostname\", \"status\": \"clear\", \"points\": 0, "
                             "\"evidence\": null}");
@@ -149,7 +150,7 @@ TEST(check_prints_one_finding_and_quiet_nothing)
 
 TEST(help_shows_the_options_of_its_platform)
 {
-    assert_contains(shown("--help"), "--from DIR...");
+    assert_contains(shown("--help"), "--from PATH...");
     assert_lacks(output, "--chain");
     assert_fits_a_console(output_bytes());
     assert_contains(printed(HVP_ON_EFI, "-h"), "--set-variable[=KIND]");
