@@ -155,7 +155,7 @@ void hvp_parse_for_result(hvp_parser *parser, const hvp_result *result)
 void hvp_parse_include(hvp_parser *parser, const char *path)
 {
     hvp_options *options = &parser->options;
-    hvp_input file;
+    hvp_input file = {0};
     char error[HVP_LONG_TEXT_SIZE];
     hvp_reading reading = read_input(parser, path, &file, error);
     if (reading == HVP_SETTINGS_UNREADABLE) {

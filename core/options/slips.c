@@ -114,21 +114,22 @@ static bool is_part_of_longer_key(hvp_bytes text, size_t start, size_t end)
  */
 static bool is_setting_at(const setting_shape *shape, hvp_bytes text, size_t start)
 {
-    if (hvp_lower(text.data[start]) != shape->name[0])
+    hvp_bytes name = hvp_text(shape->name);
+    size_t length = name.size;
+    if (!hvp_is_id(hvp_slice(text, start, length), shape->name))
         return false;
-    size_t length = hvp_text(shape->name).size;
     hvp_bytes rest = hvp_skip(text, start + length), value = skip_separators(rest);
-    bool separated = value.size < rest.size || shape->name[0] == '[';
+    bool separated = value.size < rest.size || hvp_equals(name, "[");
     bool dashed = start >= 2 && hvp_starts_with(hvp_skip(text, start - 2), "--");
-    return hvp_is_id(hvp_slice(text, start, length), shape->name) && separated &&
-           !is_part_of_longer_key(text, start, start + length) &&
+    return separated && !is_part_of_longer_key(text, start, start + length) &&
            (shape->starts_value(value) || (dashed && value.size));
 }
 
 static const char *setting_at(hvp_bytes text, size_t start)
 {
+    uint8_t first = hvp_lower(text.data[start]);
     for (size_t i = 0; i < HVP_COUNT(guarded); i++)
-        if (is_setting_at(&guarded[i], text, start))
+        if (first == (uint8_t)guarded[i].name[0] && is_setting_at(&guarded[i], text, start))
             return guarded[i].name;
     return NULL;
 }

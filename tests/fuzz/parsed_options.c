@@ -24,6 +24,7 @@ hvp_parser *parser_for(unsigned platform, hvp_bytes *file)
     hvp_parser *parser = take_block(sizeof *parser);
     parser->platform = (hvp_platform)platform;
     parser->read_settings = read_named_file;
+    parser->observe = NULL;
     parser->context = file;
     parser->folders = folders;
     parser->folder_capacity = HVP_COUNT(folders);

@@ -9,9 +9,8 @@ import pytest
 from support.paths import ROOT
 
 # Lowest first, as in docs/architecture.md. Folders joined by | may not use each other.
-CORE = "base parse signatures techniques judge capture net report options command"
 LAYERS = {
-    "core": CORE,
+    "core": "base parse signatures techniques judge capture net report options command",
     "efi": "compat base arch collect console volume net fetch deliver app",
     "host": "base os rebuild collect linux|windows read fleet tool",
 }
@@ -61,10 +60,10 @@ INCLUDES = {source: list(includes_of(source)) for source in SOURCES}
 
 @pytest.mark.parametrize("side", LAYERS)
 def test_every_folder_has_a_place_that_the_manual_shows(side):
-    folders = {path.name for path in (ROOT / side).iterdir() if path.is_dir()}
-    assert folders == set(re.split("[ |]", LAYERS[side]))
+    layers = re.split("[ |]", LAYERS[side])
+    assert {path.name for path in (ROOT / side).iterdir()} == set(layers)
     manual = (ROOT / "docs/architecture.md").read_text()
-    assert re.findall(rf"^\| `{side}/(\w+)`", manual, re.MULTILINE) == re.split("[ |]", LAYERS[side])
+    assert re.findall(rf"^\| `{side}/(\w+)`", manual, re.MULTILINE) == layers
 
 
 def test_a_folder_includes_only_lower_ones():

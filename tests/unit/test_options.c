@@ -199,7 +199,8 @@ TEST(detected_and_clear_hold_only_if_each_technique_has_that_status)
     add_cpu_brand("Acme");
     assert_true(holds("--expect detected=hypervisor-bit --expect clear=bochs-cpu,cpu-brand"));
     assert_false(holds("--expect detected=hypervisor-bit,cpu-brand,waet"));
-    assert_contains(output, "cpu-brand is clear and waet is unavailable, but detected was expected");
+    assert_contains(output,
+                    "cpu-brand is clear and waet is unavailable, but detected was expected");
     assert_false(holds("--expect clear=waet"));
     assert_false(holds("--expect clear=cpu-brand --disable cpu-brand"));
 }
