@@ -167,8 +167,6 @@ SEEDS = {
              dhcp_reply(b"\x34\1\3\x36\4\xc0\0\2\1", b"\x43\5a.efi\xff")],
     "load_options": load_options(),
     "config": encodings(CONFIG) + [b"from a\nprint cloud\n", b"config other.conf\n", SECTIONS],
-    "http": [b"http://192.0.2.1:8080/a?b#c", b"HTTP://host.example?a", b"HTTP/1.0 404\n",
-             b"HTTP/1.1 100 Continue\r\nA: b\r\n\r\nHTTP/1.1 200 OK\r\n\r\n"],
     "capture": capture_files(),
 }
 
@@ -181,7 +179,6 @@ VOCABULARY = {
     "dhcp": ["techniques/environment.c"],
     "load_options": OPTION_CODE,
     "config": OPTION_CODE,
-    "http": ["net/http.c"],
     "capture": ["capture/*.c", "parse/facts.c", "signatures/devices.c"],
 }
 
