@@ -1,7 +1,8 @@
 /* The public calls that judge facts. */
 #include "base/text.h"
 #include "judge/catalog.h"
-#include "judge/verdict.h"
+#include "judge/conclusion.h"
+#include "judge/identity.h"
 
 static void weigh(const hvp_facts *facts, const hvp_settings *settings, hvp_outcome *outcome)
 {
@@ -31,21 +32,23 @@ hvp_status hvp_check(const hvp_facts *facts, const hvp_settings *settings, const
     size_t number = hvp_find_technique(machine.settings, hvp_text(id));
     if (number == hvp_technique_count(machine.settings))
         return HVP_NO_SUCH_TECHNIQUE;
+    hvp_aml_survey aml;
     hvp_probe probe;
     hvp_finding finding;
-    hvp_run_technique(&machine, number, &probe, &finding);
+    hvp_survey_aml(&machine.acpi, &aml);
+    hvp_run_technique(&machine, &aml, number, &probe, &finding);
     return finding.status;
 }
 
 /* The brand of the hypervisor that runs the guest. */
-static size_t engine_of(const hvp_outcome *outcome)
+static hvp_brand_index engine_of(const hvp_outcome *outcome)
 {
     const hvp_brand_row *brand = &hvp_brands[outcome->brand];
     bool overridden = brand->kind == HVP_KIND_HOSTED && outcome->native != BRAND_UNKNOWN;
     return overridden ? hvp_brands[outcome->native].hypervisor : brand->hypervisor;
 }
 
-static const char *type_of(size_t engine, const hvp_outcome *outcome)
+static const char *type_of(hvp_brand_index engine, const hvp_outcome *outcome)
 {
     switch (hvp_brands[engine].kind) {
     case HVP_KIND_HYPERVISOR:
@@ -53,18 +56,19 @@ static const char *type_of(size_t engine, const hvp_outcome *outcome)
     case HVP_KIND_EMULATOR:
         return "emulator";
     default:
-        return engine != BRAND_UNKNOWN && engine == (size_t)outcome->native ? "emulator" : NULL;
+        return engine != BRAND_UNKNOWN && engine == outcome->native ? "emulator" : NULL;
     }
 }
 
 static void name_platform(const hvp_outcome *outcome, hvp_result *result)
 {
     const hvp_brand_row *brand = &hvp_brands[outcome->brand];
-    size_t engine = engine_of(outcome), interface = hvp_brands[outcome->interface].hypervisor;
-    const char *systemd = brand->systemd[0] ? brand->systemd : hvp_brands[engine].systemd;
+    hvp_brand_index engine = engine_of(outcome);
+    hvp_brand_index interface = hvp_brands[outcome->interface].hypervisor;
+    const char *systemd = brand->systemd ? brand->systemd : hvp_brands[engine].systemd;
     result->brand = brand->id;
-    result->hypervisor = hvp_hypervisor_id(engine);
-    result->interface = interface == engine ? NULL : hvp_hypervisor_id(interface);
+    result->hypervisor = hvp_hypervisor_id((size_t)engine);
+    result->interface = interface == engine ? NULL : hvp_hypervisor_id((size_t)interface);
     result->cloud = hvp_clouds[outcome->cloud].id;
     result->confidential = hvp_isolation_ids[outcome->isolation];
     result->type = type_of(engine, outcome);
@@ -91,29 +95,17 @@ static void list_candidates(const hvp_outcome *outcome, bool multiple, hvp_resul
     }
 }
 
-static const char *article_for(const char *name)
+/*
+ * A disguise takes both: the hypervisor bit is clear, and SMBIOS claims that the system is some
+ * other machine. If either was not read, nothing is known to be hidden.
+ */
+static hvp_flag is_disguised(const hvp_machine *machine, hvp_verdict verdict)
 {
-    return hvp_find(hvp_text("AEIOaeio"), (uint8_t)name[0]) < 8 ? "an" : "a";
-}
-
-static void write_conclusion(const hvp_outcome *outcome, hvp_result *result)
-{
-    hvp_buffer buffer;
-    hvp_sink text = hvp_buffer_sink(&buffer, result->conclusion, sizeof result->conclusion);
-    const char *name = result->brand_name;
-    if (outcome->verdict == HVP_UNKNOWN)
-        hvp_put(&text, "No CPUID, SMBIOS, ACPI, PCI or device tree was examined");
-    else if (outcome->verdict == HVP_PHYSICAL && outcome->brand == BRAND_NONE)
-        hvp_put(&text, "Running on a physical machine");
-    else if (outcome->verdict == HVP_PHYSICAL)
-        hvp_print(&text, "Running on a physical machine, as the %s", name);
-    else if (outcome->brand == BRAND_UNKNOWN)
-        hvp_put(&text, "Running in a virtual machine of unknown brand");
-    else
-        hvp_print(&text, "Running in %s %s virtual machine", article_for(name), name);
-    if (outcome->cloud != CLOUD_NONE &&
-        outcome->cloud != (hvp_cloud_index)hvp_brands[outcome->brand].cloud)
-        hvp_print(&text, " (%s)", hvp_clouds[outcome->cloud].name);
+    hvp_probe system = {.machine = machine};
+    bool claims_hardware = hvp_examine_system(&system) && !system.detected;
+    bool hides_bit = machine->hypervisor_bit.known && !machine->hypervisor_bit.value;
+    bool is_virtual = verdict == HVP_VIRTUAL;
+    return (hvp_flag){is_virtual, is_virtual && hides_bit && claims_hardware};
 }
 
 void hvp_judge(const hvp_facts *facts, const hvp_settings *settings, hvp_result *result)
@@ -132,8 +124,9 @@ void hvp_judge(const hvp_facts *facts, const hvp_settings *settings, hvp_result 
     result->score = outcome.score;
     result->threshold = outcome.threshold;
     result->percent = (unsigned)hvp_min(100, 50 * outcome.score / outcome.threshold);
-    hvp_identify(&machine, &result->machine);
+    result->disguised = is_disguised(&machine, outcome.verdict);
+    hvp_describe_machine(&machine, outcome.verdict, &result->machine);
     name_platform(&outcome, result);
     list_candidates(&outcome, machine.settings->multiple, result);
-    write_conclusion(&outcome, result);
+    hvp_write_conclusion(&machine, &outcome, result);
 }

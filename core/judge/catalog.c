@@ -69,7 +69,7 @@ bool hvp_add_technique(hvp_settings *settings, const hvp_technique *technique)
 
 hvp_role hvp_technique_role(size_t number)
 {
-    return number < hvp_builtin_count ? (hvp_role)hvp_builtins[number].role : ROLE_EVIDENCE;
+    return number < hvp_builtin_count ? hvp_builtins[number].role : ROLE_EVIDENCE;
 }
 
 static bool run_custom(const hvp_technique *technique, hvp_probe *probe)
@@ -78,24 +78,24 @@ static bool run_custom(const hvp_technique *technique, hvp_probe *probe)
     hvp_status status = technique->run(probe->machine->facts, technique->context, &observation);
     if (status == HVP_DETECTED) {
         hvp_brand_index brand = hvp_find_guest_brand(observation.brand);
-        hvp_vote vote = {(uint8_t)brand, brand == BRAND_UNKNOWN ? RANK_NONE : RANK_PRODUCT};
+        hvp_vote vote = {.brand = brand, .rank = brand == BRAND_UNKNOWN ? RANK_NONE : RANK_PRODUCT};
         hvp_found(probe, vote, "%.*s", HVP_SPAN(HVP_FIELD(observation.evidence)));
     }
     return status == HVP_DETECTED || status == HVP_CLEAR;
 }
 
-void hvp_run_technique(const hvp_machine *machine, size_t number, hvp_probe *probe,
-                       hvp_finding *finding)
+void hvp_run_technique(const hvp_machine *machine, const hvp_aml_survey *aml, size_t number,
+                       hvp_probe *probe, hvp_finding *finding)
 {
     const hvp_settings *settings = machine->settings;
     const hvp_technique *own = custom(settings, number);
     const hvp_builtin *builtin = &hvp_builtins[own ? 0 : number];
-    *probe = (hvp_probe){.machine = machine};
+    *probe = (hvp_probe){.machine = machine, .aml = aml};
     finding->id = own ? own->id : builtin->id;
     finding->title = own ? own->title : builtin->title;
-    finding->source = own ? own->source : (hvp_source)builtin->source;
+    finding->source = own ? own->source : builtin->source;
 
-    if (settings->disabled[number] || settings->disabled_sources[finding->source])
+    if (settings->disabled[number] || !hvp_is_enabled(machine, finding->source))
         finding->status = HVP_DISABLED;
     else if (own ? run_custom(own, probe) : builtin->examine(probe))
         finding->status = probe->detected ? HVP_DETECTED : HVP_CLEAR;

@@ -1,4 +1,4 @@
-/* The built-in techniques and then a caller's own, as one numbered list. */
+/* One numbered list of techniques: first the built-in ones, then a caller's own. */
 #ifndef HVP_JUDGE_CATALOG_H
 #define HVP_JUDGE_CATALOG_H
 
@@ -15,7 +15,7 @@ bool hvp_disable_id(hvp_settings *settings, hvp_bytes id);
 hvp_role hvp_technique_role(size_t number);
 
 /* Runs it unless it is disabled. A detected finding has the technique's full points. */
-void hvp_run_technique(const hvp_machine *machine, size_t number, hvp_probe *probe,
-                       hvp_finding *finding);
+void hvp_run_technique(const hvp_machine *machine, const hvp_aml_survey *aml, size_t number,
+                       hvp_probe *probe, hvp_finding *finding);
 
 #endif

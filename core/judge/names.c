@@ -18,8 +18,20 @@ const char *hvp_status_name(hvp_status status)
 const char *hvp_source_name(hvp_source source)
 {
     static const char *const names[HVP_SOURCE_COUNT] = {
-        "cpuid",    "registers", "hostname", "smbios", "acpi",   "pci", "devicetree",
-        "firmware", "network",   "storage",  "smccc",  "active", "sbi", "system",
+        [HVP_SOURCE_CPUID] = "cpuid",
+        [HVP_SOURCE_REGISTERS] = "registers",
+        [HVP_SOURCE_HOSTNAME] = "hostname",
+        [HVP_SOURCE_SMBIOS] = "smbios",
+        [HVP_SOURCE_ACPI] = "acpi",
+        [HVP_SOURCE_PCI] = "pci",
+        [HVP_SOURCE_DEVICETREE] = "devicetree",
+        [HVP_SOURCE_FIRMWARE] = "firmware",
+        [HVP_SOURCE_NETWORK] = "network",
+        [HVP_SOURCE_STORAGE] = "storage",
+        [HVP_SOURCE_SMCCC] = "smccc",
+        [HVP_SOURCE_ACTIVE] = "active",
+        [HVP_SOURCE_SBI] = "sbi",
+        [HVP_SOURCE_SYSTEM] = "system",
     };
     return NAME_IN(names, source);
 }

@@ -4,15 +4,35 @@
 
 typedef struct tally {
     unsigned strong, weak, paired, paired_count;
-    bool examined;        /* a fact that could have shown a hypervisor was there to look at */
     bool cpuid_cancelled; /* CPUID shows a hypervisor that this machine is no guest of */
     hvp_brand_index host;
 } tally;
 
-static bool can_clear_a_machine(hvp_source source)
+static bool has_identity(const hvp_smbios *smbios)
 {
-    return source == HVP_SOURCE_CPUID || source == HVP_SOURCE_SMBIOS || source == HVP_SOURCE_ACPI ||
-           source == HVP_SOURCE_PCI || source == HVP_SOURCE_DEVICETREE;
+    for (size_t type = 0; type < HVP_COUNT(smbios->formatted); type++)
+        if (smbios->formatted[type].size)
+            return true;
+    return false;
+}
+
+/* Whether a source that shows no hypervisor is a reason to call the machine physical. */
+static bool can_rule_out_a_vm(const hvp_machine *machine, hvp_source source)
+{
+    switch (source) {
+    case HVP_SOURCE_CPUID: /* not a dump that ends before the hypervisor bit */
+        return machine->cpu.features || machine->cpu.range_count;
+    case HVP_SOURCE_SYSTEM:
+        return machine->facts->os_hypervisor_flag.known || machine->is_xen_dom0;
+    case HVP_SOURCE_SMBIOS: /* not an excerpt that lists only processors or memory */
+        return has_identity(&machine->smbios);
+    case HVP_SOURCE_ACPI:
+    case HVP_SOURCE_PCI:
+    case HVP_SOURCE_DEVICETREE:
+        return true;
+    default:
+        return false;
+    }
 }
 
 static void count_points(tally *total, hvp_role role, unsigned points)
@@ -43,13 +63,19 @@ static void keep_answers(const hvp_probe *probe, hvp_outcome *outcome)
         outcome->isolation = probe->isolation;
 }
 
+/* What an operating system says of a hypervisor, it has mostly read in CPUID. */
+static bool rests_on_cpuid(hvp_source source)
+{
+    return source == HVP_SOURCE_CPUID || source == HVP_SOURCE_SYSTEM;
+}
+
 static void count_detection(const hvp_probe *probe, hvp_role role, hvp_finding *finding,
                             tally *total, hvp_outcome *outcome)
 {
     if (role == ROLE_HOST) {
         total->host = probe->ranks[BRAND_XEN_DOM0] ? BRAND_XEN_DOM0 : BRAND_HYPERV_ROOT;
         total->cpuid_cancelled = true;
-    } else if (total->cpuid_cancelled && finding->source == HVP_SOURCE_CPUID) {
+    } else if (total->cpuid_cancelled && rests_on_cpuid(finding->source)) {
         finding->points = 0;
     } else {
         count_points(total, role, finding->points);
@@ -57,6 +83,7 @@ static void count_detection(const hvp_probe *probe, hvp_role role, hvp_finding *
     }
 }
 
+/* Weak points stay below the threshold, but for the two paired techniques when both fire. */
 static unsigned score_of(const tally *total, unsigned threshold)
 {
     bool pair = total->paired_count > 1;
@@ -66,24 +93,26 @@ static unsigned score_of(const tally *total, unsigned threshold)
     return uncapped + (unsigned)weak;
 }
 
-static void conclude(const tally *total, hvp_outcome *outcome)
+static void conclude_virtual(hvp_outcome *outcome)
 {
-    outcome->score = score_of(total, outcome->threshold);
-    if (outcome->score >= outcome->threshold) {
-        outcome->verdict = HVP_VIRTUAL;
-        hvp_merge_brands(&outcome->ballot);
-        outcome->brand = hvp_leading_brand(&outcome->ballot);
-        if (outcome->cloud == CLOUD_NONE)
-            outcome->cloud = (hvp_cloud_index)hvp_brands[outcome->brand].cloud;
-        return;
-    }
-    *outcome = (hvp_outcome){
-        .verdict = total->examined ? HVP_PHYSICAL : HVP_UNKNOWN,
-        .score = outcome->score,
-        .threshold = outcome->threshold,
-        .brand = total->examined ? total->host : BRAND_UNKNOWN,
-        .cloud = outcome->cloud,
-    };
+    outcome->verdict = HVP_VIRTUAL;
+    hvp_merge_brands(&outcome->ballot, outcome->cloud);
+    outcome->brand = hvp_leading_brand(&outcome->ballot);
+    if (outcome->cloud == CLOUD_NONE)
+        outcome->cloud = hvp_brands[outcome->brand].cloud;
+}
+
+/* Of what the techniques found, only the cloud still holds. */
+static void conclude_not_virtual(const tally *total, hvp_outcome *outcome)
+{
+    bool examined = total->host != BRAND_NONE;
+    for (hvp_source source = 0; source < HVP_SOURCE_COUNT; source++)
+        examined = examined || outcome->examined[source];
+    outcome->verdict = examined ? HVP_PHYSICAL : HVP_UNKNOWN;
+    outcome->brand = examined ? total->host : BRAND_UNKNOWN;
+    outcome->native = outcome->interface = BRAND_UNKNOWN;
+    outcome->isolation = ISOLATION_NONE;
+    outcome->ballot = (hvp_ballot){0};
 }
 
 void hvp_reach_verdict(const hvp_machine *machine, hvp_finding *findings, hvp_outcome *outcome)
@@ -92,15 +121,21 @@ void hvp_reach_verdict(const hvp_machine *machine, hvp_finding *findings, hvp_ou
     tally total = {.cpuid_cancelled = hvp_predates_hypervisor_bit(machine), .host = BRAND_NONE};
     *outcome = (hvp_outcome){0};
     outcome->threshold = settings->threshold ? settings->threshold : HVP_DEFAULT_THRESHOLD;
+    hvp_aml_survey aml;
+    hvp_survey_aml(&machine->acpi, &aml);
 
     for (size_t number = 0; number < hvp_technique_count(settings); number++) {
         hvp_probe probe;
         hvp_finding unwanted, *finding = findings ? &findings[number] : &unwanted;
-        hvp_run_technique(machine, number, &probe, finding);
+        hvp_run_technique(machine, &aml, number, &probe, finding);
         if (finding->status == HVP_DETECTED)
             count_detection(&probe, hvp_technique_role(number), finding, &total, outcome);
         if (finding->status == HVP_DETECTED || finding->status == HVP_CLEAR)
-            total.examined = total.examined || can_clear_a_machine(finding->source);
+            outcome->examined[finding->source] = can_rule_out_a_vm(machine, finding->source);
     }
-    conclude(&total, outcome);
+    outcome->score = score_of(&total, outcome->threshold);
+    if (outcome->score >= outcome->threshold)
+        conclude_virtual(outcome);
+    else
+        conclude_not_virtual(&total, outcome);
 }

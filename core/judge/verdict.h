@@ -13,7 +13,8 @@ typedef struct hvp_outcome {
     hvp_brand_index interface; /* the one offered, or BRAND_UNKNOWN */
     hvp_cloud_index cloud;
     hvp_isolation isolation;
-    hvp_ballot ballot; /* after merging */
+    bool examined[HVP_SOURCE_COUNT]; /* the sources that could have shown a hypervisor */
+    hvp_ballot ballot;               /* after merging */
 } hvp_outcome;
 
 /* Runs every technique. `findings` is NULL, or has room for all of them. */

@@ -15,6 +15,8 @@ typedef struct walk {
     size_t depth;
     hvp_bytes node; /* the name of the node last opened, without its unit address */
     hvp_devicetree *tree;
+    hvp_compatible_visitor *visit; /* may be NULL */
+    void *context;
 } walk;
 
 size_t hvp_devicetree_size(hvp_bytes header)
@@ -67,8 +69,6 @@ static bool open_node(walk *state)
     name = hvp_until_nul(name);
     state->node = hvp_cut(&name, '@');
     state->depth++;
-    if (in_top_node(state, "hypervisor"))
-        state->tree->has_hypervisor_node = true;
     return true;
 }
 
@@ -90,9 +90,9 @@ static void keep_property(const walk *state, hvp_bytes name, hvp_bytes value)
             tree->psci_status = hvp_until_nul(value);
     } else if (compatible && in_top_node(state, "hypervisor")) {
         tree->hypervisor_compatible = value;
-    } else if (compatible && !tree->qemu_device.size) {
-        tree->qemu_device = hvp_find_compatible(value, "qemu,*");
     }
+    if (compatible && state->depth > ROOT_DEPTH && state->visit)
+        state->visit(state->context, value);
 }
 
 static bool read_property(walk *state)
@@ -134,17 +134,29 @@ static bool read_structure(walk *state)
     return false;
 }
 
-void hvp_parse_devicetree(hvp_bytes blob, hvp_devicetree *tree, hvp_warnings *warnings)
+static walk start_walk(hvp_bytes blob, hvp_devicetree *tree)
 {
-    *tree = (hvp_devicetree){0};
-    if (!blob.size)
-        return;
+    *tree = (hvp_devicetree){.blob = blob};
     blob = hvp_head(blob, hvp_devicetree_size(blob));
-    walk state = {
+    return (walk){
         .structure = hvp_skip(blob, hvp_be32(blob, 8)),
         .strings = hvp_head(hvp_skip(blob, hvp_be32(blob, 12)), hvp_be32(blob, 32)),
         .tree = tree,
     };
-    if (!read_structure(&state))
+}
+
+void hvp_parse_devicetree(hvp_bytes blob, hvp_devicetree *tree, hvp_warnings *warnings)
+{
+    walk state = start_walk(blob, tree);
+    if (blob.size && !read_structure(&state))
         hvp_warn(warnings, "the device tree is damaged; what follows the damage was skipped");
+}
+
+void hvp_visit_compatibles(const hvp_devicetree *tree, hvp_compatible_visitor *visit, void *context)
+{
+    hvp_devicetree unused;
+    walk state = start_walk(tree->blob, &unused);
+    state.visit = visit;
+    state.context = context;
+    (void)read_structure(&state); /* hvp_parse_devicetree has warned of any damage */
 }

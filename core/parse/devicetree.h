@@ -18,10 +18,9 @@ enum {
 /* The "compatible" values are lists of NUL-terminated strings. */
 typedef struct hvp_devicetree {
     bool present;
+    hvp_bytes blob; /* the whole tree */
     hvp_bytes compatible, model;
-    bool has_hypervisor_node;
     hvp_bytes hypervisor_compatible;
-    hvp_bytes qemu_device; /* the first compatible string below the root that starts "qemu," */
     hvp_bytes psci_compatible, psci_method, psci_status;
 } hvp_devicetree;
 
@@ -32,6 +31,12 @@ size_t hvp_devicetree_size(hvp_bytes header);
 void hvp_find_devicetree(const hvp_memory *memory, uint64_t address, hvp_facts *facts);
 
 void hvp_parse_devicetree(hvp_bytes blob, hvp_devicetree *tree, hvp_warnings *warnings);
+
+typedef void hvp_compatible_visitor(void *context, hvp_bytes list);
+
+/* Calls `visit` with the "compatible" value of each node below the root. */
+void hvp_visit_compatibles(const hvp_devicetree *tree, hvp_compatible_visitor *visit,
+                           void *context);
 
 /* The first string of `list` that matches the hvp_matches pattern; empty if none does. */
 hvp_bytes hvp_find_compatible(hvp_bytes list, const char *pattern);

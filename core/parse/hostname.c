@@ -98,9 +98,11 @@ static void offer_nocloud(hvp_hostname *hostname, hvp_bytes serial)
 void hvp_choose_hostname(const char *override, const hvp_facts *facts, const hvp_smbios *smbios,
                          hvp_hostname *hostname)
 {
-    hvp_bytes collected = HVP_FIELD(facts->hostname), source = HVP_FIELD(facts->hostname_source);
     hostname->name[0] = hostname->source[0] = '\0';
     offer(hostname, hvp_text(override), hvp_text("option"));
+    if (!facts)
+        return;
+    hvp_bytes collected = HVP_FIELD(facts->hostname), source = HVP_FIELD(facts->hostname_source);
     if (!hvp_equals(source, HVP_HOSTNAME_FROM_APPLE))
         offer(hostname, collected, source);
     for (size_t i = 0; i < HVP_COUNT(credential_keys); i++)

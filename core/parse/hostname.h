@@ -17,7 +17,10 @@ bool hvp_is_hostname(hvp_bytes name);
 /* Whether hvp_choose_hostname reads this SMBIOS OEM string. */
 bool hvp_is_hostname_credential(hvp_bytes string);
 
-/* The first valid one of `override`, the collected name and those in SMBIOS. */
+/*
+ * The first valid one of `override`, the collected name and those in SMBIOS. If `facts` is NULL,
+ * only `override` counts.
+ */
 void hvp_choose_hostname(const char *override, const hvp_facts *facts, const hvp_smbios *smbios,
                          hvp_hostname *hostname);
 

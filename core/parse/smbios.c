@@ -7,8 +7,14 @@
 enum {
     HEADER_SIZE = 4,
     ENTRY_SIZE_3 = 24,
-    ENTRY_SIZE_2 = 30, /* SMBIOS 2.1 gives 30 for what are 31 bytes */
+    ENTRY_SIZE_2 = 30, /* it has 31 bytes, but SMBIOS 2.1 says 30 */
     ENTRY_SIZE_DMI = 15,
+    TYPE_PROCESSOR = 4,
+    PROCESSOR_VENDOR = 0x07,
+    PROCESSOR_ID = 0x08,
+    PROCESSOR_VERSION = 0x10,
+    TYPE_MEMORY_DEVICE = 17,
+    MEMORY_VENDOR = 0x17,
 };
 
 const hvp_smbios_location hvp_smbios_locations[HVP_SMBIOS_FIELD_COUNT] = {
@@ -84,7 +90,7 @@ bool hvp_take_smbios_structure(hvp_bytes *table, hvp_smbios_structure *structure
     return true;
 }
 
-static hvp_bytes string_at(const hvp_smbios_structure *structure, size_t offset)
+hvp_bytes hvp_smbios_string(const hvp_smbios_structure *structure, size_t offset)
 {
     hvp_bytes rest = structure->strings, string = {0};
     for (unsigned number = hvp_u8(structure->formatted, offset); number > 0; number--)
@@ -92,17 +98,34 @@ static hvp_bytes string_at(const hvp_smbios_structure *structure, size_t offset)
     return hvp_trim(string);
 }
 
-static void keep_structure(const hvp_smbios_structure *structure, hvp_smbios *smbios)
+static void keep_identity(const hvp_smbios_structure *structure, hvp_smbios *smbios)
 {
-    smbios->present = smbios->present || structure->type != HVP_SMBIOS_END;
-    if (structure->type == HVP_SMBIOS_OEM_STRINGS && smbios->oem_count < HVP_MAX_OEM_STRUCTURES)
-        smbios->oem_strings[smbios->oem_count++] = structure->strings;
-    if (structure->type > HVP_SMBIOS_CHASSIS || smbios->formatted[structure->type].size)
-        return;
     smbios->formatted[structure->type] = structure->formatted;
     for (size_t i = 0; i < HVP_SMBIOS_FIELD_COUNT; i++)
         if (hvp_smbios_locations[i].type == structure->type)
-            smbios->fields[i] = string_at(structure, hvp_smbios_locations[i].offset);
+            smbios->fields[i] = hvp_smbios_string(structure, hvp_smbios_locations[i].offset);
+}
+
+static void keep_processor(const hvp_smbios_structure *structure, hvp_smbios *smbios)
+{
+    smbios->processor_vendor = hvp_smbios_string(structure, PROCESSOR_VENDOR);
+    smbios->processor_version = hvp_smbios_string(structure, PROCESSOR_VERSION);
+    smbios->processor_signature = hvp_le32(structure->formatted, PROCESSOR_ID);
+}
+
+static void keep_structure(const hvp_smbios_structure *structure, hvp_smbios *smbios)
+{
+    uint8_t type = structure->type;
+    smbios->present = smbios->present || type != HVP_SMBIOS_END;
+    if (type <= HVP_SMBIOS_CHASSIS && !smbios->formatted[type].size)
+        keep_identity(structure, smbios);
+    else if (type == TYPE_PROCESSOR && !smbios->processor_vendor.size &&
+             !smbios->processor_signature)
+        keep_processor(structure, smbios);
+    else if (type == TYPE_MEMORY_DEVICE && !smbios->memory_vendor.size)
+        smbios->memory_vendor = hvp_smbios_string(structure, MEMORY_VENDOR);
+    else if (type == HVP_SMBIOS_OEM_STRINGS && smbios->oem_count < HVP_MAX_OEM_STRUCTURES)
+        smbios->oem_strings[smbios->oem_count++] = structure->strings;
 }
 
 void hvp_parse_smbios(hvp_bytes table, hvp_smbios *smbios, hvp_warnings *warnings)
@@ -114,8 +137,16 @@ void hvp_parse_smbios(hvp_bytes table, hvp_smbios *smbios, hvp_warnings *warning
     }
     hvp_bytes rest = table;
     hvp_smbios_structure structure;
-    while (hvp_take_smbios_structure(&rest, &structure))
+    size_t oem_structures = 0;
+    while (hvp_take_smbios_structure(&rest, &structure)) {
         keep_structure(&structure, smbios);
+        oem_structures += structure.type == HVP_SMBIOS_OEM_STRINGS;
+    }
+    if (oem_structures > HVP_MAX_OEM_STRUCTURES)
+        hvp_warn(warnings,
+                 "SMBIOS has %zu structures of type 11 (OEM strings); "
+                 "those past the limit of 16 were skipped",
+                 oem_structures);
     if (!hvp_all(rest, 0))
         hvp_warn(warnings, "SMBIOS is damaged from offset %zu on (%s); the rest was skipped",
                  table.size - rest.size,

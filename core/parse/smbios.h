@@ -56,6 +56,9 @@ typedef struct hvp_smbios {
     hvp_bytes fields[HVP_SMBIOS_FIELD_COUNT];    /* trimmed */
     hvp_bytes oem_strings[HVP_MAX_OEM_STRUCTURES];
     size_t oem_count;
+    /* From the first processor (type 4) and the first memory device (type 17). */
+    hvp_bytes processor_vendor, processor_version, memory_vendor;
+    uint32_t processor_signature; /* EAX of CPUID leaf 1, if firmware filled it in well */
 } hvp_smbios;
 
 /* Reads a 3.x, 2.x or legacy DMI entry point; false if `bytes` starts with none. */
@@ -64,8 +67,11 @@ bool hvp_parse_smbios_entry(hvp_bytes bytes, hvp_smbios_entry *entry);
 /* Stores the table that the entry point at `address` names, or warns and returns false. */
 bool hvp_find_smbios(const hvp_memory *memory, uint64_t address, hvp_facts *facts);
 
-/* Takes the next whole structure off `table`; after the end marker it leaves `table` empty. */
+/* Takes the next whole structure off `table`. After the end marker, `table` is left empty. */
 bool hvp_take_smbios_structure(hvp_bytes *table, hvp_smbios_structure *structure);
+
+/* The trimmed string whose number is at `offset` in the structure; empty if there is none. */
+hvp_bytes hvp_smbios_string(const hvp_smbios_structure *structure, size_t offset);
 
 void hvp_parse_smbios(hvp_bytes table, hvp_smbios *smbios, hvp_warnings *warnings);
 

@@ -1,28 +1,38 @@
-/* Ids in ACPI tables and in the device tree. */
+/* Ids in the headers of ACPI tables, and ids and shapes in their AML. */
 #include "signatures/signatures.h"
 
+/* A table id has a row of its own where it outlives a replaced OEM id. The first match wins. */
 const hvp_acpi_sign hvp_acpi_signs[] = {
-    {"BOCHS", "*", .vote = PLATFORM(QEMU)},
-    {"*", "BXPC*", .vote = PLATFORM(QEMU)},
-    {"OVMF", "*", .vote = NO_BRAND},
-    {"VRTUAL", "*", .vote = PRODUCT(HYPERV)},
-    {"MSFTVM", "*", .vote = PRODUCT(HYPERV)},
-    {"*", "VS2005R2", .vote = PRODUCT(VPC)},
-    {"VMWARE", "*", .vote = PRODUCT(VMWARE)},
-    {"777777", "*", .vote = PRODUCT(VMWARE_HARDENED)},
-    {"VBOX", "*", .vote = PRODUCT(VIRTUALBOX)},
-    {"ORCLVB", "*", .vote = PRODUCT(VIRTUALBOX)},
-    {"Xen", "*", .vote = PRODUCT(XEN)},
-    {"PRLS", "*", .vote = PRODUCT(PARALLELS)},
-    {"BHYVE", "*", .vote = PRODUCT(BHYVE)},
-    {"APPLE", "Apple Vz", .vote = PRODUCT(APPLE)}, /* real Macs share the OEM id */
-    {"CLOUDH", "*", .vote = PRODUCT(CLOUD_HYPERVISOR)},
-    {"FIRECK", "*", .vote = PRODUCT(FIRECRACKER)},
-    {"CROSVM", "*", .vote = PRODUCT(CROSVM)},
-    {"ARMLTD", "ARM-KVMT", .vote = PRODUCT(LKVM)},
-    {"AMAZON", "AMZN*", .cloud = CLOUD_AWS},
-    {"Google", "GOOG*", .cloud = CLOUD_GCP}, /* a Chromebook says "GOOGLE" */
-    {.oem_id = ""},
+    {"BOCHS", "*", PLATFORM(QEMU)},
+    {"*", "BXPC*", PLATFORM(QEMU)},
+    {"*", "SBSAQEMU", PLATFORM(QEMU)},
+    {"OVMF", "*", NO_BRAND},
+    {"*", "OVMF*", NO_BRAND},
+    {"*", "VS2005R2", PRODUCT(VPC)},
+    {"VRTUAL", "*", PRODUCT(HYPERV)},
+    {"MSFTVM", "*", PRODUCT(HYPERV)},
+    {"HVLITE", "*", PLATFORM(OPENVMM)}, /* it also runs inside Hyper-V guests, as their paravisor */
+    {"VMWARE", "*", PRODUCT(VMWARE)},
+    {"777777", "*", PRODUCT(VMWARE_HARDENED)},
+    {"*", "VMW*", PRODUCT(VMWARE)},
+    {"VBOX", "*", PRODUCT(VIRTUALBOX)},
+    {"*", "VBOX*", PRODUCT(VIRTUALBOX)},
+    {"ORCLVB", "*", PRODUCT(VIRTUALBOX)},
+    {"Xen", "*", PRODUCT(XEN)},
+    {"PRLS", "*", PRODUCT(PARALLELS)},
+    {"*", "PRLS*", PRODUCT(PARALLELS)},
+    {"BHYVE", "*", PRODUCT(BHYVE)},
+    {"APPLE", "Apple Vz", PRODUCT(APPLE)}, /* real Macs share the OEM id */
+    {"CLOUDH", "*", PRODUCT(CLOUD_HYPERVISOR)},
+    {"FIRECK", "*", PRODUCT(FIRECRACKER)},
+    {"CROSVM", "*", PRODUCT(CROSVM)},
+    {"LIBKRN", "*", PRODUCT(LIBKRUN)},
+    {"STRATO", "VIRT*", PRODUCT(STRATOVIRT)},
+    {"ACRNDM", "*", PRODUCT(ACRN)},
+    /* Arm's real boards share the OEM id. */
+    {"ARMLTD", "ARM-KVMT", PRODUCT(LKVM)},
+    {"ARMLTD", "ARM-VEXP", PRODUCT(FVP)},
+    {0},
 };
 
 /* The tool that built a table: it stays when an operator replaces the OEM ids. */
@@ -36,6 +46,7 @@ const hvp_text_sign hvp_acpi_creators[] = {
 const hvp_text_sign hvp_fadt_hypervisors[] = {
     {"QEMU", PLATFORM(QEMU)},
     {"MsHyperV", PRODUCT(HYPERV)},
+    {"XenVMM", PRODUCT(XEN)},
     {"CLOUDHYP", PRODUCT(CLOUD_HYPERVISOR)},
     {"FIRECKVM", PRODUCT(FIRECRACKER)},
     {"CROSVM", PRODUCT(CROSVM)},
@@ -43,25 +54,37 @@ const hvp_text_sign hvp_fadt_hypervisors[] = {
 };
 
 const hvp_text_sign hvp_aml_ids[] = {
-    {"QEMU0002", PLATFORM(QEMU)},                         /* fw_cfg */
-    {"QEMUVGID", PLATFORM(QEMU)}, {"QEMU0001", NO_BRAND}, /* pvpanic, which other VMMs copy */
-    {"LNRO0005", NO_BRAND},                               /* virtio-mmio */
-    {"VM_Gen_Counter", NO_BRAND}, {"VM_GEN_COUNTER", NO_BRAND},
-    {"VMGENCTR", NO_BRAND},       {"VMBus", BORROWED(HYPERV)}, /* QEMU can offer it */
-    {"VMBUS", BORROWED(HYPERV)},  {"MSFT1000", BORROWED(HYPERV)},
-    {"VMW000#", PRODUCT(VMWARE)}, {0},
-};
-
-const hvp_text_sign hvp_tree_hypervisors[] = {
-    {"linux,kvm", NATIVE(KVM)},
-    {"xen,xen*", NATIVE(XEN)},
-    {"*vmware*", NATIVE(VMWARE)},
+    {"QEMU0002", PLATFORM(QEMU)}, /* fw_cfg */
+    {"QEMUVGID", PLATFORM(QEMU)},
+    {"QEMU0001", NO_BRAND}, /* pvpanic, which other VMMs copy */
+    {"LNRO0005", NO_BRAND}, /* virtio-mmio */
+    {"VM_Gen_Counter", NO_BRAND},
+    {"VM_GEN_COUNTER", NO_BRAND},
+    {"VMGENCTR", NO_BRAND},
+    {"VMBus", BORROWED(HYPERV)}, /* QEMU can offer it */
+    {"VMBUS", BORROWED(HYPERV)},
+    {"MSFT1000", BORROWED(HYPERV)},
+    {"Hyper_V_Gen_Counter_V#", BORROWED(HYPERV)},
+    {"VMW000#", PRODUCT(VMWARE)},
     {0},
 };
 
-/* The root's compatible strings, and its model. */
-const hvp_text_sign hvp_tree_machines[] = {
-    {"linux,dummy-virt", NO_BRAND}, /* QEMU, Firecracker, crosvm, kvmtool and more */
-    {"qemu,*", PLATFORM(QEMU)},         {"xen,xenvm*", PRODUCT(XEN)},
-    {"Parallels*", PRODUCT(PARALLELS)}, {0},
+/*
+ * Parts of a hypervisor's AML that do not spell its name, and so survive the patches that replace
+ * the name. A region needs its port too: real machines use PCST and PRST for other things.
+ */
+const hvp_text_sign hvp_aml_shapes[] = {
+    {"CPU Hotplug resources", PLATFORM(QEMU)},
+    {"PCI Hotplug resources", PLATFORM(QEMU)},
+    {"Memory hotplug resources", PLATFORM(QEMU)},
+    {"GPE0 resources", PLATFORM(QEMU)},
+    /* Xen and some clouds took these over from QEMU. */
+    {"PRST at port 0x0CD8", BORROWED(QEMU)},
+    {"PRST at port 0xAF00", BORROWED(QEMU)},
+    {"PCST at port 0x0CC%", BORROWED(QEMU)},
+    {"PCST at port 0xAE00", BORROWED(QEMU)},
+    {"DBG_ at port 0x0402", BORROWED(QEMU)},
+    {"SYSI at port 0x4048", PRODUCT(VIRTUALBOX)},
+    {"Determined MSWV: ", PRODUCT(VIRTUALBOX)},
+    {0},
 };

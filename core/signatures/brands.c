@@ -6,13 +6,6 @@
     {id, name, systemd, BRAND_##hypervisor, HVP_KIND_##kind, CLOUD_##cloud},
 #define CLOUD_ROW(symbol, id, name) {id, name},
 
-#define BRAND_FITS(symbol, id_text, name_text, ...)                                                \
-    _Static_assert(sizeof id_text <= sizeof hvp_brands->id &&                                      \
-                       sizeof name_text <= sizeof hvp_brands->name,                                \
-                   "make room for " id_text " in hvp_brand_row");
-
-HVP_BRANDS(BRAND_FITS)
-
 const hvp_brand_row hvp_brands[HVP_BRAND_COUNT] = {HVP_BRANDS(BRAND_ROW)};
 const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT] = {HVP_CLOUDS(CLOUD_ROW)};
 
@@ -23,14 +16,14 @@ const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT] = {
 
 const char *hvp_hypervisor_id(size_t brand)
 {
-    size_t hypervisor = hvp_brands[brand].hypervisor;
+    hvp_brand_index hypervisor = hvp_brands[brand].hypervisor;
     return hypervisor == BRAND_UNKNOWN ? NULL : hvp_brands[hypervisor].id;
 }
 
 hvp_brand_index hvp_find_guest_brand(const char *id)
 {
-    for (size_t i = 0; i < HVP_BRAND_COUNT; i++)
-        if (hvp_brands[i].hypervisor && hvp_is_id(hvp_text(id), hvp_brands[i].id))
-            return (hvp_brand_index)i;
+    for (hvp_brand_index i = 0; i < HVP_BRAND_COUNT; i++)
+        if (hvp_brands[i].kind != HVP_KIND_NOT_A_GUEST && hvp_is_id(hvp_text(id), hvp_brands[i].id))
+            return i;
     return BRAND_UNKNOWN;
 }

@@ -8,13 +8,14 @@ typedef enum hvp_kind {
     HVP_KIND_NOT_A_GUEST,
     HVP_KIND_HYPERVISOR,
     HVP_KIND_EMULATOR,
-    HVP_KIND_EITHER, /* an emulator if its own CPUID signature shows, else not known */
-    HVP_KIND_HOSTED, /* a VMM or manager: a native CPUID signature overrides its `hypervisor` */
+    HVP_KIND_EITHER, /* an emulator if its own CPUID signature shows; otherwise not known */
+    HVP_KIND_HOSTED, /* a VMM or manager: it runs on `hypervisor`, unless another one names itself
+                      */
 } hvp_kind;
 
 /*
- * Symbol, id, name, the brand of its hypervisor, kind, systemd's id ("" for that of its
- * hypervisor), cloud. The earlier row wins a tie.
+ * The columns are: symbol, id, name, the brand of its hypervisor, kind, systemd's id (NULL if it is
+ * that of the hypervisor), and the cloud that alone runs it. The earlier row wins a tie.
  */
 // clang-format off
 #define HVP_BRANDS(X) \
@@ -26,24 +27,27 @@ typedef enum hvp_kind {
     X(PARALLELS, "parallels", "Parallels", PARALLELS, HYPERVISOR, "parallels", NONE) \
     X(XEN, "xen", "Xen", XEN, HYPERVISOR, "xen", NONE) \
     X(VMWARE, "vmware", "VMware", VMWARE, HYPERVISOR, "vmware", NONE) \
-    X(VMWARE_HARDENED, "vmware-hardened", "VMware (hardened)", VMWARE, HYPERVISOR, "", NONE) \
-    X(AZURE_HYPERV, "azure-hyperv", "Azure Hyper-V", HYPERV, HYPERVISOR, "", AZURE) \
+    X(VMWARE_HARDENED, "vmware-hardened", "VMware (hardened)", VMWARE, HYPERVISOR, NULL, NONE) \
+    X(AZURE_HYPERV, "azure-hyperv", "Azure Hyper-V", HYPERV, HYPERVISOR, NULL, AZURE) \
     X(HYPERV, "hyperv", "Hyper-V", HYPERV, HYPERVISOR, "microsoft", NONE) \
     X(VPC, "vpc", "Virtual PC", VPC, HYPERVISOR, "microsoft", NONE) \
     X(BHYVE, "bhyve", "bhyve", BHYVE, HYPERVISOR, "bhyve", NONE) \
     X(APPLE, "apple", "Apple Virtualization", APPLE, HYPERVISOR, "apple", NONE) \
     X(AWS_NITRO, "aws-nitro", "AWS Nitro", KVM, HOSTED, "amazon", AWS) \
     X(GCE, "gce", "Google Compute Engine", KVM, HOSTED, "google", GCP) \
-    X(NUTANIX_AHV, "nutanix-ahv", "Nutanix AHV", KVM, HOSTED, "", NONE) \
-    X(OVIRT, "ovirt", "oVirt", KVM, HOSTED, "", NONE) \
-    X(RHEV, "rhev", "Red Hat Virtualization", KVM, HOSTED, "", NONE) \
-    X(KUBEVIRT, "kubevirt", "KubeVirt", KVM, HOSTED, "", NONE) \
-    X(LXD, "lxd", "LXD or Incus", KVM, HOSTED, "", NONE) \
-    X(FIRECRACKER, "firecracker", "Firecracker", KVM, HOSTED, "", NONE) \
-    X(CLOUD_HYPERVISOR, "cloud-hypervisor", "Cloud Hypervisor", KVM, HOSTED, "", NONE) \
-    X(CROSVM, "crosvm", "crosvm", KVM, HOSTED, "", NONE) \
-    X(LKVM, "lkvm", "kvmtool", KVM, HOSTED, "", NONE) \
-    X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", KVM, HYPERVISOR, "", NONE) \
+    X(NUTANIX_AHV, "nutanix-ahv", "Nutanix AHV", KVM, HOSTED, NULL, NONE) \
+    X(OVIRT, "ovirt", "oVirt", KVM, HOSTED, NULL, NONE) \
+    X(RHEV, "rhev", "Red Hat Virtualization", KVM, HOSTED, NULL, NONE) \
+    X(KUBEVIRT, "kubevirt", "KubeVirt", KVM, HOSTED, NULL, NONE) \
+    X(LXD, "lxd", "LXD or Incus", KVM, HOSTED, NULL, NONE) \
+    X(FIRECRACKER, "firecracker", "Firecracker", KVM, HOSTED, NULL, NONE) \
+    X(CLOUD_HYPERVISOR, "cloud-hypervisor", "Cloud Hypervisor", KVM, HOSTED, NULL, NONE) \
+    X(CROSVM, "crosvm", "crosvm", KVM, HOSTED, NULL, NONE) \
+    X(LKVM, "lkvm", "kvmtool", KVM, HOSTED, NULL, NONE) \
+    X(STRATOVIRT, "stratovirt", "StratoVirt", KVM, HOSTED, NULL, NONE) \
+    X(LIBKRUN, "libkrun", "libkrun", UNKNOWN, HOSTED, NULL, NONE) \
+    X(OPENVMM, "openvmm", "OpenVMM", HYPERV, HOSTED, NULL, NONE) \
+    X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", KVM, HYPERVISOR, NULL, NONE) \
     X(KVM, "kvm", "KVM", KVM, HYPERVISOR, "kvm", NONE) \
     X(QEMU, "qemu", "QEMU", QEMU, EITHER, "qemu", NONE) \
     X(BOCHS, "bochs", "Bochs", BOCHS, EMULATOR, "bochs", NONE) \
@@ -64,11 +68,17 @@ typedef enum hvp_kind {
     X(GENIEZONE, "geniezone", "GenieZone", GENIEZONE, HYPERVISOR, "vm-other", NONE) \
     X(VIRTAGE, "virtage", "Hitachi Virtage", VIRTAGE, HYPERVISOR, "vm-other", NONE) \
     X(PLEX86, "plex86", "Plex86", PLEX86, HYPERVISOR, "vm-other", NONE) \
+    X(XVISOR, "xvisor", "Xvisor", XVISOR, HYPERVISOR, "vm-other", NONE) \
+    X(DIOSIX, "diosix", "Diosix", DIOSIX, HYPERVISOR, "vm-other", NONE) \
+    X(FVP, "fvp", "Arm FVP", FVP, EMULATOR, "vm-other", NONE) \
+    X(GEM5, "gem5", "gem5", GEM5, EMULATOR, "vm-other", NONE) \
+    X(SIMICS, "simics", "Simics", SIMICS, EMULATOR, "vm-other", NONE) \
+    X(SPIKE, "spike", "Spike", SPIKE, EMULATOR, "vm-other", NONE) \
     X(NEKO, "neko", "Neko Project II", NEKO, EMULATOR, "vm-other", NONE) \
     X(FX32, "fx32", "Compaq FX!32", FX32, EMULATOR, "vm-other", NONE) \
     X(REALPC, "realpc", "Insignia RealPC", REALPC, EMULATOR, "vm-other", NONE)
 
-/* Symbol, id, name. */
+/* The columns are: symbol, id and name. */
 #define HVP_CLOUDS(X) \
     X(NONE, NULL, NULL) \
     X(AWS, "aws", "Amazon Web Services") \
@@ -89,6 +99,11 @@ typedef enum hvp_kind {
     X(OXIDE, "oxide", "Oxide") \
     X(YANDEX, "yandex", "Yandex Cloud") \
     X(HUAWEI, "huawei", "Huawei Cloud") \
+    X(TENCENT, "tencent", "Tencent Cloud") \
+    X(BAIDU, "baidu", "Baidu Cloud") \
+    X(BYTEDANCE, "bytedance", "ByteDance Volcano Engine") \
+    X(JD, "jd", "JD Cloud") \
+    X(IBM, "ibm", "IBM Cloud") \
     X(OPENTELEKOM, "opentelekom", "Open Telekom Cloud") \
     X(SAP, "sap", "SAP Converged Cloud") \
     X(SAMSUNG, "samsung", "Samsung Cloud Platform") \
@@ -102,6 +117,7 @@ typedef enum hvp_kind {
     X(CLOUDSIGMA, "cloudsigma", "CloudSigma") \
     X(SMARTDC, "smartdc", "Triton SmartDataCenter") \
     X(BRIGHTBOX, "brightbox", "Brightbox") \
+    X(OPENNEBULA, "opennebula", "OpenNebula") \
     X(ZSTACK, "zstack", "ZStack")
 
 #define HVP_BRAND_SYMBOL(symbol, ...) BRAND_##symbol,
@@ -131,24 +147,29 @@ typedef enum hvp_rank {
     RANK_PRODUCT,  /* a product's own firmware or devices */
 } hvp_rank;
 
+/* What a sign says of the machine. */
 typedef struct hvp_vote {
-    uint8_t brand, rank;
+    hvp_brand_index brand;
+    hvp_rank rank;
+    hvp_cloud_index cloud;
 } hvp_vote;
 
 /* For table rows. NO_BRAND is a sign of a VM that does not say which. */
 // clang-format off
-#define HINT(brand)     {BRAND_##brand, RANK_HINT}
-#define BORROWED(brand) {BRAND_##brand, RANK_BORROWED}
-#define PLATFORM(brand) {BRAND_##brand, RANK_PLATFORM}
-#define NATIVE(brand)   {BRAND_##brand, RANK_NATIVE}
-#define PRODUCT(brand)  {BRAND_##brand, RANK_PRODUCT}
-#define NO_BRAND        {BRAND_UNKNOWN, RANK_NONE}
+#define HINT(brand)     {BRAND_##brand, RANK_HINT, CLOUD_NONE}
+#define BORROWED(brand) {BRAND_##brand, RANK_BORROWED, CLOUD_NONE}
+#define PLATFORM(brand) {BRAND_##brand, RANK_PLATFORM, CLOUD_NONE}
+#define NATIVE(brand)   {BRAND_##brand, RANK_NATIVE, CLOUD_NONE}
+#define PRODUCT(brand)  {BRAND_##brand, RANK_PRODUCT, CLOUD_NONE}
+#define NO_BRAND        {BRAND_UNKNOWN, RANK_NONE, CLOUD_NONE}
+#define CLOUD(cloud)    {BRAND_UNKNOWN, RANK_NONE, CLOUD_##cloud}
 // clang-format on
 
-/* Strings are held in place, since pointers to them would double the size of the table. */
 typedef struct hvp_brand_row {
-    char id[17], name[23], systemd[10];
-    uint8_t hypervisor, kind, cloud;
+    const char *id, *name, *systemd;
+    hvp_brand_index hypervisor;
+    hvp_kind kind;
+    hvp_cloud_index cloud;
 } hvp_brand_row;
 
 typedef struct hvp_cloud_row {
@@ -159,10 +180,10 @@ extern const hvp_brand_row hvp_brands[HVP_BRAND_COUNT];
 extern const hvp_cloud_row hvp_clouds[HVP_CLOUD_COUNT];
 extern const char *const hvp_isolation_ids[HVP_ISOLATION_COUNT];
 
-/* The id of the brand's hypervisor; NULL for no guest, or for an unknown one. */
+/* The id of the brand's hypervisor; NULL if it has none, or if that is not known. */
 const char *hvp_hypervisor_id(size_t brand);
 
-/* BRAND_UNKNOWN unless `id` is that of a guest's brand. */
+/* The brand with this id; BRAND_UNKNOWN if there is none, or if it is not a guest's. */
 hvp_brand_index hvp_find_guest_brand(const char *id);
 
 #endif

@@ -1,3 +1,4 @@
+/* ACPI: the headers of all tables, the FADT, the WAET, and the AML of the DSDT and SSDTs. */
 #include "base/text.h"
 #include "parse/aml.h"
 #include "techniques/techniques.h"
@@ -6,44 +7,45 @@ enum {
     FADT_HYPERVISOR_ID = 268
 };
 
-static void examine_header(hvp_probe *probe, const hvp_acpi_header *header, bool clouds)
+static void examine_header(hvp_probe *probe, const hvp_acpi_sign *signs,
+                           const hvp_acpi_header *header)
 {
-    for (const hvp_acpi_sign *sign = hvp_acpi_signs; sign->oem_id[0]; sign++) {
-        if ((sign->cloud != CLOUD_NONE) != clouds || !hvp_matches(header->oem_id, sign->oem_id) ||
-            !hvp_matches(header->table_id, sign->table_id))
-            continue;
-        probe->cloud = (hvp_cloud_index)sign->cloud;
-        if (hvp_equals(hvp_text(sign->table_id), "*"))
-            hvp_found(probe, sign->vote, "%.*s OEM id = \"%.*s\"", HVP_SPAN(header->signature),
-                      HVP_SPAN(header->oem_id));
-        else
-            hvp_found(probe, sign->vote, "%.*s OEM table id = \"%.*s\"",
-                      HVP_SPAN(header->signature), HVP_SPAN(header->table_id));
-    }
-    const hvp_text_sign *creator = hvp_find_sign(hvp_acpi_creators, header->creator_id);
-    if (creator && !clouds)
-        hvp_found(probe, creator->vote, "%.*s creator id = \"%.*s\"", HVP_SPAN(header->signature),
-                  HVP_SPAN(header->creator_id));
+    const hvp_acpi_sign *sign = hvp_find_acpi_sign(signs, header->oem_id, header->table_id);
+    if (!sign)
+        return;
+    bool by_oem = hvp_equals(hvp_text(sign->table_id), "*");
+    hvp_bytes id = by_oem ? header->oem_id : header->table_id;
+    hvp_found(probe, sign->vote, "%.*s %s = \"%.*s\"", HVP_SPAN(header->signature),
+              by_oem ? "OEM id" : "OEM table id", HVP_SPAN(id));
 }
 
-static bool examine_headers(hvp_probe *probe, bool clouds)
+static hvp_acpi_header header_of(const hvp_acpi_table *table)
 {
-    const hvp_acpi *acpi = &probe->machine->acpi;
-    for (size_t i = 0; i < acpi->count; i++) {
-        hvp_acpi_header header = hvp_parse_acpi_header(hvp_acpi_contents(acpi->tables[i].bytes));
-        examine_header(probe, &header, clouds);
-    }
-    return acpi->present;
+    return hvp_parse_acpi_header(hvp_acpi_contents(table->bytes));
 }
 
 bool hvp_examine_acpi_ids(hvp_probe *probe)
 {
-    return examine_headers(probe, false);
+    const hvp_acpi *acpi = &probe->machine->acpi;
+    for (size_t i = 0; i < acpi->count; i++) {
+        hvp_acpi_header header = header_of(&acpi->tables[i]);
+        examine_header(probe, hvp_acpi_signs, &header);
+        const hvp_text_sign *creator = hvp_find_sign(hvp_acpi_creators, header.creator_id);
+        if (creator)
+            hvp_found(probe, creator->vote, "%.*s creator id = \"%.*s\"",
+                      HVP_SPAN(header.signature), HVP_SPAN(header.creator_id));
+    }
+    return acpi->present;
 }
 
 bool hvp_examine_acpi_cloud(hvp_probe *probe)
 {
-    return examine_headers(probe, true);
+    const hvp_acpi *acpi = &probe->machine->acpi;
+    for (size_t i = 0; i < acpi->count; i++) {
+        hvp_acpi_header header = header_of(&acpi->tables[i]);
+        examine_header(probe, hvp_acpi_clouds, &header);
+    }
+    return acpi->present;
 }
 
 bool hvp_examine_fadt(hvp_probe *probe)
@@ -67,20 +69,43 @@ bool hvp_examine_waet(hvp_probe *probe)
     return probe->machine->acpi.present;
 }
 
-bool hvp_examine_aml(hvp_probe *probe)
+static void survey_table(hvp_bytes contents, hvp_aml_survey *survey)
 {
-    const hvp_acpi *acpi = &probe->machine->acpi;
-    bool examined = false;
-    for (size_t i = 0; i < acpi->count; i++) {
-        hvp_bytes contents = hvp_acpi_contents(acpi->tables[i].bytes);
-        hvp_aml_scan scan = {.rest = hvp_aml_of(contents)};
-        examined = examined || scan.rest.size;
-        for (hvp_bytes id = hvp_next_aml_id(&scan); id.size; id = hvp_next_aml_id(&scan)) {
-            const hvp_text_sign *sign = hvp_find_sign(hvp_aml_ids, id);
-            if (sign)
-                hvp_found(probe, sign->vote, "%.*s has device \"%.*s\"",
-                          HVP_SPAN(hvp_acpi_signature(contents)), HVP_SPAN(id));
-        }
+    hvp_bytes table = hvp_acpi_signature(contents);
+    hvp_aml_scan scan = {.rest = hvp_aml_of(contents)};
+    survey->examined = survey->examined || scan.rest.size;
+    for (hvp_bytes name = hvp_next_aml_name(&scan); name.size; name = hvp_next_aml_name(&scan)) {
+        const hvp_text_sign *id = hvp_find_sign(hvp_aml_ids, name);
+        const hvp_text_sign *shape = hvp_find_sign(hvp_aml_shapes, name);
+        if (id)
+            hvp_found(&survey->devices, id->vote, "%.*s has device \"%.*s\"", HVP_SPAN(table),
+                      HVP_SPAN(name));
+        if (shape)
+            hvp_found(&survey->shapes, shape->vote, "%.*s has \"%.*s\"", HVP_SPAN(table),
+                      HVP_SPAN(name));
     }
+}
+
+void hvp_survey_aml(const hvp_acpi *acpi, hvp_aml_survey *survey)
+{
+    *survey = (hvp_aml_survey){0};
+    for (size_t i = 0; i < acpi->count; i++)
+        survey_table(hvp_acpi_contents(acpi->tables[i].bytes), survey);
+}
+
+static bool take_from_survey(hvp_probe *probe, const hvp_probe *found)
+{
+    bool examined = probe->aml->examined;
+    *probe = *found;
     return examined;
+}
+
+bool hvp_examine_aml_ids(hvp_probe *probe)
+{
+    return take_from_survey(probe, &probe->aml->devices);
+}
+
+bool hvp_examine_aml_shapes(hvp_probe *probe)
+{
+    return take_from_survey(probe, &probe->aml->shapes);
 }

@@ -1,3 +1,4 @@
+/* CPUID: the hypervisor bit, the signatures, and the name of the processor. */
 #include "base/text.h"
 #include "techniques/techniques.h"
 
@@ -8,8 +9,9 @@
 
 enum {
     HYPERV_PRIVILEGES = 3,
-    CREATE_PARTITIONS = 1 << 0,
     CPU_MANAGEMENT = 1 << 12,
+    HYPERV_RECOMMENDATIONS = 4,
+    IS_NESTED = 1 << 12,
     XEN_HVM_FEATURES = 4,
     XEN_HAS_DOMAIN_ID = 1 << 4,
     HAS_SSE2 = 1 << 26,
@@ -44,7 +46,8 @@ const hvp_leaf_range *hvp_hyperv_range(const hvp_machine *machine)
 
 bool hvp_predates_hypervisor_bit(const hvp_machine *machine)
 {
-    /* Every model that a hypervisor offers with SSE2 is newer; older ones come with a signature. */
+    /* Only a model without SSE2 is that old. A hypervisor that emulates one also signs its leaves.
+     */
     const hvp_cpu *cpu = &machine->cpu;
     const hvp_cpuid_leaf *features = cpu->features;
     bool extended_model = features && features->eax >> 16;
@@ -58,22 +61,30 @@ static bool has_hypervisor_leaves(const hvp_machine *machine)
     return machine->cpu.range_count || hvp_leaf(machine->facts, HVP_LEAF_HYPERVISOR);
 }
 
+/* The root partition of a Hyper-V that itself runs in a VM is no physical machine. */
+static bool is_nested(const hvp_facts *facts, const hvp_leaf_range *range)
+{
+    const hvp_cpuid_leaf *leaf = hvp_range_leaf(facts, range, HYPERV_RECOMMENDATIONS);
+    return leaf && leaf->eax & IS_NESTED;
+}
+
 bool hvp_examine_hyperv_root(hvp_probe *probe)
 {
     const hvp_leaf_range *range = hvp_hyperv_range(probe->machine);
     if (!range || !is_signed(range, "Microsoft Hv"))
         return has_hypervisor_leaves(probe->machine);
     const hvp_cpuid_leaf *leaf = hvp_range_leaf(probe->machine->facts, range, HYPERV_PRIVILEGES);
-    if (leaf && leaf->ebx & (CREATE_PARTITIONS | CPU_MANAGEMENT))
+    /* A guest may be allowed to create partitions, but only the root manages the processors. */
+    if (leaf && leaf->ebx & CPU_MANAGEMENT && !is_nested(probe->machine->facts, range))
         hvp_found(probe, HVP_VOTE(NATIVE(HYPERV_ROOT)),
-                  "leaf 0x%x EBX = 0x%x: it manages partitions", leaf->leaf, leaf->ebx);
+                  "leaf 0x%x EBX = 0x%x: it manages the processors", leaf->leaf, leaf->ebx);
     return leaf != NULL;
 }
 
 bool hvp_examine_xen_dom0(hvp_probe *probe)
 {
     const hvp_machine *machine = probe->machine;
-    if (machine->facts->markers[HVP_MARKER_XEN_DOM0])
+    if (machine->is_xen_dom0)
         hvp_found(probe, HVP_VOTE(NATIVE(XEN_DOM0)), "Linux runs as Xen's control domain");
     for (size_t i = 0; i < machine->cpu.range_count; i++) {
         const hvp_leaf_range *range = &machine->cpu.ranges[i];
@@ -100,10 +111,11 @@ bool hvp_examine_hypervisor_bit(hvp_probe *probe)
 }
 
 /*
- * A hypervisor that offers another's interface moves its own signature to a later base, and QEMU
- * lets its user put any name on the Hyper-V leaves.
+ * Whether a signature may be shown by another hypervisor than its owner. One that offers another's
+ * interface moves its own signature to a later base, and QEMU lets its user put any name on the
+ * Hyper-V leaves.
  */
-static bool is_disguise(const hvp_machine *machine, size_t index)
+static bool is_borrowed(const hvp_machine *machine, size_t index)
 {
     const hvp_leaf_range *range = &machine->cpu.ranges[index];
     for (size_t later = index + 1; later < machine->cpu.range_count; later++) {
@@ -136,10 +148,10 @@ bool hvp_examine_vmid(hvp_probe *probe)
         if (!sign)
             continue;
         hvp_vote vote = sign->vote;
-        if (is_disguise(machine, i))
+        if (is_borrowed(machine, i))
             vote.rank = RANK_BORROWED;
         if (probe->interface == BRAND_UNKNOWN)
-            probe->interface = (hvp_brand_index)vote.brand;
+            probe->interface = vote.brand;
         hvp_found(probe, vote, "leaf 0x%x = \"%.*s\"", range->base, HVP_SPAN(hvp_signature(range)));
     }
     examine_thin_hypervisors(probe);

@@ -5,6 +5,7 @@
 enum {
     BOCHS_DISPLAY_VENDOR = 0x1234,
     VIRTIO_VENDOR = 0x1AF4,
+    SUBSYSTEM_NOT_LISTED = 0xFFFF, /* by the form of lspci's output that the facts came from */
 };
 
 static void report_function(hvp_probe *probe, hvp_vote vote, const hvp_pci_function *at,
@@ -14,7 +15,7 @@ static void report_function(hvp_probe *probe, hvp_vote vote, const hvp_pci_funct
               vendor, device);
 }
 
-/* QEMU gives the display that they share a subsystem id. Bochs does not, and has no virtio. */
+/* QEMU and Bochs share a display. Only QEMU gives it a subsystem id, and only QEMU has virtio. */
 static bool could_be_bochs(const hvp_facts *facts)
 {
     for (size_t i = 0; i < facts->pci_count; i++) {
@@ -36,7 +37,6 @@ static bool examine_functions(hvp_probe *probe, const hvp_pci_sign *signs)
         if (!sign)
             continue;
         bool bochs = may_be_bochs && at->vendor_id == BOCHS_DISPLAY_VENDOR;
-        probe->cloud = (hvp_cloud_index)sign->cloud;
         report_function(probe, bochs ? HVP_VOTE(BORROWED(BOCHS)) : sign->vote, at, "is",
                         at->vendor_id, at->device_id);
     }
@@ -56,16 +56,18 @@ bool hvp_examine_pci_cloud(hvp_probe *probe)
 bool hvp_examine_pci_subsystems(hvp_probe *probe)
 {
     const hvp_facts *facts = probe->machine->facts;
+    bool examined = false;
     for (size_t i = 0; i < facts->pci_count; i++) {
         const hvp_pci_function *at = &facts->pci[i];
+        examined = examined || at->subsystem_vendor_id != SUBSYSTEM_NOT_LISTED;
         const hvp_pci_sign *sign =
             hvp_find_pci_sign(hvp_pci_subsystems, at->subsystem_vendor_id, at->subsystem_id);
-        /* Where the subsystem only repeats the vendor, it is the same fact again. */
+        /* A subsystem of the device's own vendor adds nothing to the device's id. */
         if (sign && at->subsystem_vendor_id != at->vendor_id)
             report_function(probe, sign->vote, at, "has subsystem", at->subsystem_vendor_id,
                             at->subsystem_id);
     }
-    return facts->pci_count > 0;
+    return examined;
 }
 
 bool hvp_examine_virtio(hvp_probe *probe)
@@ -103,5 +105,13 @@ bool hvp_examine_disk_models(hvp_probe *probe)
     for (size_t i = 0; i < hvp_min(facts->disk_count, HVP_MAX_DISKS); i++)
         if (!hvp_find_sign(hvp_disk_serials, HVP_FIELD(facts->disks[i].serial)))
             hvp_look_up(probe, hvp_disk_models, "model", HVP_FIELD(facts->disks[i].model));
+    return facts->disk_count > 0;
+}
+
+bool hvp_examine_disk_cloud(hvp_probe *probe)
+{
+    const hvp_facts *facts = probe->machine->facts;
+    for (size_t i = 0; i < hvp_min(facts->disk_count, HVP_MAX_DISKS); i++)
+        hvp_look_up(probe, hvp_disk_clouds, "model", HVP_FIELD(facts->disks[i].model));
     return facts->disk_count > 0;
 }

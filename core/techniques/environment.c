@@ -1,4 +1,4 @@
-/* The IDT base, the hostname and the firmware itself: all weak. */
+/* The IDT base and the hostname. Each is weak alone. */
 #include "base/text.h"
 #include "techniques/techniques.h"
 
@@ -12,7 +12,7 @@ bool hvp_examine_idt(hvp_probe *probe)
     return base.known;
 }
 
-/* GitHub's hosted runners, which are Azure VMs, are named "runnervm" and five more. */
+/* GitHub's hosted runners, which are Azure VMs, are "runnervm" and five letters or digits. */
 static bool is_runner_name(hvp_bytes name)
 {
     hvp_bytes label = hvp_cut(&name, '.');
@@ -28,31 +28,4 @@ bool hvp_examine_hostname(hvp_probe *probe)
     if (is_runner_name(name))
         hvp_found(probe, HVP_VOTE(HINT(AZURE_HYPERV)), "hostname = \"%.*s\"", HVP_SPAN(name));
     return name.size > 0;
-}
-
-bool hvp_examine_firmware_vendor(hvp_probe *probe)
-{
-    hvp_bytes vendor = hvp_trim(HVP_FIELD(probe->machine->facts->firmware_vendor));
-    hvp_look_up(probe, hvp_firmware_vendors, "vendor", vendor);
-    return vendor.size > 0;
-}
-
-bool hvp_examine_uefi_objects(hvp_probe *probe)
-{
-    static const struct {
-        const char *name;
-        hvp_marker marker;
-        hvp_vote vote;
-    } objects[] = {
-        {"XenBus protocol", HVP_MARKER_XENBUS, PRODUCT(XEN)},
-        {"XenIo protocol", HVP_MARKER_XENIO, PRODUCT(XEN)},
-        {"VMBus protocol", HVP_MARKER_VMBUS, BORROWED(HYPERV)},
-        {"Hyper-V protocol", HVP_MARKER_HYPERV, BORROWED(HYPERV)},
-        {"variable VMMBootOrder0000", HVP_MARKER_VMM_BOOT_ORDER, PLATFORM(QEMU)},
-    };
-    const hvp_facts *facts = probe->machine->facts;
-    for (size_t i = 0; i < HVP_COUNT(objects); i++)
-        if (facts->markers[objects[i].marker])
-            hvp_found(probe, objects[i].vote, "the %s is present", objects[i].name);
-    return probe->detected || facts->firmware_vendor[0];
 }

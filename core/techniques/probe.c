@@ -10,6 +10,8 @@ void hvp_found(hvp_probe *probe, hvp_vote vote, const char *format, ...)
         probe->evidence_rank = vote.rank;
     }
     probe->detected = true;
+    if (probe->cloud == CLOUD_NONE)
+        probe->cloud = vote.cloud;
     if (vote.rank > probe->ranks[vote.brand])
         probe->ranks[vote.brand] = vote.rank;
 }

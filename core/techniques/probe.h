@@ -6,16 +6,29 @@
 #include "parse/machine.h"
 #include "signatures/signatures.h"
 
+/*
+ * A technique runs only if its own source is enabled, so it may read that source's fields of
+ * `machine->facts`. It must read any other source through the rest of `machine`, where a disabled
+ * one is empty.
+ */
 typedef struct hvp_probe {
     const hvp_machine *machine;
+    const struct hvp_aml_survey *aml;
+
     bool detected;
     char evidence[HVP_TEXT_SIZE];
-    uint8_t evidence_rank;
-    uint8_t ranks[HVP_BRAND_COUNT]; /* one vote a brand, however many signs there were */
+    hvp_rank evidence_rank;
+    hvp_rank ranks[HVP_BRAND_COUNT]; /* each brand's best vote, however many signs there were */
     hvp_cloud_index cloud;
     hvp_isolation isolation;
     hvp_brand_index interface; /* the one that the guest is offered first */
 } hvp_probe;
+
+/* AML can be a megabyte long, so one pass over it serves both techniques that read it. */
+typedef struct hvp_aml_survey {
+    bool examined;
+    hvp_probe devices, shapes;
+} hvp_aml_survey;
 
 /* Returns false if there was nothing to look at. */
 typedef bool hvp_examine(hvp_probe *probe);

@@ -1,3 +1,4 @@
+/* SMBIOS: the names of the machine, of its parts and of its operator, and two flags. */
 #include "base/text.h"
 #include "techniques/techniques.h"
 
@@ -8,18 +9,24 @@ enum {
     CHASSIS_OTHER = 1,
 };
 
-static bool matches(const hvp_smbios *smbios, const hvp_smbios_sign *sign)
-{
-    return hvp_matches(smbios->fields[sign->field], sign->patterns) &&
-           (!sign->has_second || hvp_matches(smbios->fields[sign->second_field],
-                                             sign->patterns + hvp_text(sign->patterns).size + 1));
-}
-
-static void report_field(hvp_probe *probe, hvp_vote vote, size_t field)
+static void report_field(hvp_probe *probe, hvp_vote vote, hvp_smbios_field field)
 {
     const hvp_smbios_location *location = &hvp_smbios_locations[field];
     hvp_found(probe, vote, "type %u %s = \"%.*s\"", location->type, location->name,
               HVP_SPAN(probe->machine->smbios.fields[field]));
+}
+
+/* The owner of a physical machine may well give it the serial number or the asset tag "KVM". */
+static bool holds_a_name(hvp_smbios_field field)
+{
+    return field != HVP_SYSTEM_SERIAL && field != HVP_CHASSIS_ASSET_TAG;
+}
+
+static void look_up_name(hvp_probe *probe, const hvp_text_sign *names, hvp_smbios_field field)
+{
+    const hvp_text_sign *sign = hvp_find_sign(names, probe->machine->smbios.fields[field]);
+    if (sign && holds_a_name(field))
+        report_field(probe, sign->vote, field);
 }
 
 static bool shows_vm_bit(const hvp_smbios *smbios)
@@ -32,38 +39,38 @@ static bool has_vm_bit(const hvp_smbios *smbios)
     return hvp_u8(smbios->formatted[HVP_SMBIOS_BIOS], BIOS_EXTENSION_2) & VIRTUAL_MACHINE;
 }
 
-static const hvp_smbios_sign *find_cloud(const hvp_smbios *smbios, const hvp_smbios_sign *rows)
-{
-    for (; rows->patterns; rows++)
-        if (matches(smbios, rows))
-            return rows;
-    return NULL;
-}
-
-static bool holds(const hvp_machine *machine, unsigned proviso)
+static bool is_met(const hvp_machine *machine, hvp_proviso proviso)
 {
     const hvp_smbios *smbios = &machine->smbios;
-    const hvp_cpu *cpu = &machine->cpu;
-    bool cpuid_is_bare = cpu->features && !cpu->hypervisor_bit && !cpu->range_count;
+    bool cpu_is_bare = machine->hypervisor_bit.known && !machine->hypervisor_bit.value &&
+                       !machine->cpu.range_count;
     if (proviso == PROVIDED_ALWAYS)
         return true;
     if (proviso == PROVIDED_NO_HYPERVISOR_BIT)
-        return cpuid_is_bare;
-    if (cpuid_is_bare || find_cloud(smbios, hvp_smbios_metal))
+        return cpu_is_bare;
+    if (cpu_is_bare || hvp_find_smbios_sign(hvp_smbios_metal, smbios))
         return false;
     if (proviso == PROVIDED_VM_BIT_UNSEEN)
         return !shows_vm_bit(smbios);
     return proviso == PROVIDED_NOT_METAL || has_vm_bit(smbios);
 }
 
-static bool examine_structure(hvp_probe *probe, uint8_t type)
+/* An excerpt of dmidecode's text may have the structure, and none of its strings. */
+static bool examine_structure(hvp_probe *probe, unsigned type)
 {
     const hvp_smbios *smbios = &probe->machine->smbios;
-    for (const hvp_smbios_sign *sign = hvp_smbios_signs; sign->patterns; sign++)
-        if (hvp_smbios_locations[sign->field].type == type && matches(smbios, sign) &&
-            holds(probe->machine, sign->proviso))
+    bool examined = false;
+    for (hvp_smbios_field field = 0; field < HVP_SMBIOS_FIELD_COUNT; field++) {
+        if (hvp_smbios_locations[field].type == type && smbios->fields[field].size) {
+            examined = true;
+            look_up_name(probe, hvp_machine_names, field);
+        }
+    }
+    for (const hvp_smbios_sign *sign = hvp_smbios_signs; sign->pattern; sign++)
+        if (hvp_smbios_locations[sign->field].type == type &&
+            hvp_matches_smbios_sign(sign, smbios) && is_met(probe->machine, sign->proviso))
             report_field(probe, sign->vote, sign->field);
-    return smbios->formatted[type].size > 0;
+    return examined;
 }
 
 bool hvp_examine_bios(hvp_probe *probe)
@@ -86,6 +93,17 @@ bool hvp_examine_chassis(hvp_probe *probe)
     return examine_structure(probe, HVP_SMBIOS_CHASSIS);
 }
 
+/* Most recipes for hiding a VM rename types 0 to 3, and forget these. */
+bool hvp_examine_parts(hvp_probe *probe)
+{
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    hvp_look_up(probe, hvp_machine_names, "type 4 manufacturer", smbios->processor_vendor);
+    hvp_look_up(probe, hvp_machine_names, "type 4 version", smbios->processor_version);
+    hvp_look_up(probe, hvp_machine_names, "type 17 manufacturer", smbios->memory_vendor);
+    return smbios->processor_vendor.size || smbios->processor_version.size ||
+           smbios->memory_vendor.size;
+}
+
 bool hvp_examine_oem_strings(hvp_probe *probe)
 {
     const hvp_smbios *smbios = &probe->machine->smbios;
@@ -102,11 +120,12 @@ bool hvp_examine_oem_strings(hvp_probe *probe)
 bool hvp_examine_azure_asset_tag(hvp_probe *probe)
 {
     const hvp_smbios *smbios = &probe->machine->smbios;
-    /* Not its own firmware: a guest's operator can copy the tag. */
+    /* The rank is low because whoever runs another hypervisor can copy the tag. */
     if (hvp_equals(smbios->fields[HVP_CHASSIS_ASSET_TAG], HVP_AZURE_ASSET_TAG))
         hvp_found(probe, HVP_VOTE(BORROWED(AZURE_HYPERV)), "type 3 tag = \"%s\"",
                   HVP_AZURE_ASSET_TAG);
-    return smbios->formatted[HVP_SMBIOS_CHASSIS].size > 0;
+    return smbios->formatted[HVP_SMBIOS_CHASSIS].size >
+           hvp_smbios_locations[HVP_CHASSIS_ASSET_TAG].offset;
 }
 
 bool hvp_examine_vm_bit(hvp_probe *probe)
@@ -120,27 +139,34 @@ bool hvp_examine_vm_bit(hvp_probe *probe)
 bool hvp_examine_chassis_type(hvp_probe *probe)
 {
     hvp_bytes chassis = probe->machine->smbios.formatted[HVP_SMBIOS_CHASSIS];
-    if ((hvp_u8(chassis, HVP_SMBIOS_CHASSIS_TYPE_OFFSET) & ~CHASSIS_LOCK) == CHASSIS_OTHER)
+    int type = hvp_u8(chassis, HVP_SMBIOS_CHASSIS_TYPE_OFFSET) & ~CHASSIS_LOCK;
+    if (type == CHASSIS_OTHER)
         hvp_found(probe, HVP_VOTE(NO_BRAND), "type 3 chassis type = 1 (Other)");
-    return chassis.size > HVP_SMBIOS_CHASSIS_TYPE_OFFSET;
+    return type != 0;
 }
 
-static bool examine_clouds(hvp_probe *probe, const hvp_smbios_sign *rows)
+static bool examine_operator(hvp_probe *probe, const hvp_smbios_sign *signs)
 {
-    const hvp_smbios_sign *row = find_cloud(&probe->machine->smbios, rows);
-    if (row) {
-        probe->cloud = (hvp_cloud_index)row->cloud;
-        report_field(probe, HVP_VOTE(NO_BRAND), row->field);
-    }
-    return probe->machine->smbios.present;
+    const hvp_smbios *smbios = &probe->machine->smbios;
+    const hvp_smbios_sign *sign = hvp_find_smbios_sign(signs, smbios);
+    if (sign)
+        report_field(probe, sign->vote, sign->field);
+    return probe->detected || smbios->fields[HVP_SYSTEM_VENDOR].size ||
+           smbios->fields[HVP_SYSTEM_PRODUCT].size || smbios->fields[HVP_CHASSIS_ASSET_TAG].size;
 }
 
+/* A probe keeps the first cloud that it is given, so the order here decides. */
 bool hvp_examine_smbios_cloud(hvp_probe *probe)
 {
-    return examine_clouds(probe, hvp_smbios_clouds);
+    examine_operator(probe, hvp_smbios_clouds);
+    for (hvp_smbios_field field = 0; field < HVP_SMBIOS_FIELD_COUNT; field++)
+        look_up_name(probe, hvp_cloud_names, field);
+    hvp_look_up(probe, hvp_cloud_names, "type 4 manufacturer",
+                probe->machine->smbios.processor_vendor);
+    return examine_operator(probe, hvp_smbios_cloud_software);
 }
 
 bool hvp_examine_bare_metal(hvp_probe *probe)
 {
-    return examine_clouds(probe, hvp_smbios_metal);
+    return examine_operator(probe, hvp_smbios_metal);
 }

@@ -1,18 +1,18 @@
 #include "techniques/techniques.h"
 
-/* Unlike a strong technique, a note such as the cloud's name earns no points. */
+#include "techniques/active.h"
+
+/* A note, such as the name of a cloud, says nothing for or against a VM. */
 enum {
     STRONG = HVP_STRONG,
     NOTE = 0
 };
 
-#define ROW(id, title, examine, source, points, role)                                              \
-    {                                                                                              \
-        id, title, hvp_examine_##examine, HVP_SOURCE_##source, points, ROLE_##role                 \
-    }
-
-/* docs/accuracy.md has the counts behind the points. ROLE_HOST rows must come first. */
 // clang-format off
+#define ROW(id, title, examine, source, points, role) \
+    {id, title, hvp_examine_##examine, HVP_SOURCE_##source, points, ROLE_##role}
+
+/* docs/techniques.md has the counts behind the points. ROLE_HOST rows must come first. */
 const hvp_builtin hvp_builtins[] = {
     ROW("hyperv-root", "Hyper-V root partition", hyperv_root, CPUID, NOTE, HOST),
     ROW("xen-dom0", "Xen control domain", xen_dom0, CPUID, NOTE, HOST),
@@ -31,6 +31,7 @@ const hvp_builtin hvp_builtins[] = {
     ROW("smbios-system", "System identity", system, SMBIOS, STRONG, EVIDENCE),
     ROW("smbios-board", "Board identity", board, SMBIOS, STRONG, EVIDENCE),
     ROW("smbios-chassis", "Chassis identity", chassis, SMBIOS, STRONG, EVIDENCE),
+    ROW("smbios-parts", "Processor and memory makers", parts, SMBIOS, STRONG, EVIDENCE),
     ROW("oem-strings", "SMBIOS OEM strings", oem_strings, SMBIOS, STRONG, EVIDENCE),
     ROW("azure-asset-tag", "Azure's asset tag", azure_asset_tag, SMBIOS, STRONG, EVIDENCE),
     ROW("vm-bit", "SMBIOS virtual machine bit", vm_bit, SMBIOS, 40, EVIDENCE),
@@ -41,12 +42,14 @@ const hvp_builtin hvp_builtins[] = {
     ROW("acpi-ids", "ACPI OEM and creator ids", acpi_ids, ACPI, STRONG, EVIDENCE),
     ROW("fadt-hypervisor", "FADT hypervisor id", fadt, ACPI, STRONG, EVIDENCE),
     ROW("waet", "Emulated devices table", waet, ACPI, STRONG, EVIDENCE),
-    ROW("acpi-devices", "Device ids in AML", aml, ACPI, STRONG, EVIDENCE),
+    ROW("acpi-devices", "Device ids in AML", aml_ids, ACPI, STRONG, EVIDENCE),
+    ROW("aml-shapes", "A hypervisor's own AML", aml_shapes, ACPI, STRONG, EVIDENCE),
     ROW("ccel", "Confidential computing log", ccel, ACPI, STRONG, EVIDENCE),
     ROW("acpi-cloud", "Cloud named in ACPI", acpi_cloud, ACPI, NOTE, EVIDENCE),
 
     ROW("pci-devices", "PCI device ids", pci_devices, PCI, STRONG, EVIDENCE),
     ROW("pci-subsystem", "PCI subsystem ids", pci_subsystems, PCI, STRONG, EVIDENCE),
+    ROW("chipset", "Chipset too old for the CPU", chipset, PCI, STRONG, EVIDENCE),
     ROW("virtio", "Virtio network and storage", virtio, PCI, 40, EVIDENCE),
     ROW("pci-cloud", "A cloud's own PCI cards", pci_cloud, PCI, NOTE, EVIDENCE),
 
@@ -54,13 +57,28 @@ const hvp_builtin hvp_builtins[] = {
     ROW("tree-machine", "Device tree machine", tree_machine, DEVICETREE, STRONG, EVIDENCE),
     ROW("tree-devices", "Device tree devices", tree_devices, DEVICETREE, STRONG, EVIDENCE),
     ROW("smccc-uid", "SMCCC hypervisor id", smccc, SMCCC, STRONG, EVIDENCE),
+    ROW("sbi-id", "SBI implementation id", sbi, SBI, STRONG, EVIDENCE),
 
     ROW("firmware-vendor", "UEFI firmware vendor", firmware_vendor, FIRMWARE, 10, EVIDENCE),
     ROW("uefi-objects", "Guest protocols and variables", uefi_objects, FIRMWARE, 40, EVIDENCE),
+    ROW("firmware-modules", "Drivers of a VM's firmware", modules, FIRMWARE, STRONG, EVIDENCE),
     ROW("cc-firmware", "Confidential guest firmware", cc_firmware, FIRMWARE, STRONG, EVIDENCE),
     ROW("mac", "MAC address prefix", macs, NETWORK, 30, EVIDENCE),
     ROW("disk-serial", "Disk serial number", disk_serials, STORAGE, STRONG, EVIDENCE),
     ROW("disk-model", "Disk model", disk_models, STORAGE, 30, EVIDENCE),
+    ROW("disk-cloud", "A cloud's own disks", disk_cloud, STORAGE, NOTE, EVIDENCE),
+
+    ROW("os-hypervisor", "Hypervisor that the OS names", os_hypervisor, SYSTEM, STRONG, EVIDENCE),
+    ROW("os-flag", "Hypervisor flag in the OS", os_flag, SYSTEM, STRONG, EVIDENCE),
+    ROW("os-cpu-name", "Emulated CPU model in the OS", os_cpu_name, SYSTEM, STRONG, EVIDENCE),
+
+    /* efi/arch runs an instruction only if it finds its technique's id here, and enabled. */
+    ROW("hypervisor-msr", "MSRs that no processor has", hypervisor_msr, ACTIVE, STRONG, EVIDENCE),
+    ROW("hypercall", "Hypercall instruction", hypercall, ACTIVE, STRONG, EVIDENCE),
+    ROW("svm-exception", "Fault of an AMD-V instruction", svm_exception, ACTIVE, STRONG, EVIDENCE),
+    ROW("vmware-port", "VMware's I/O port", vmware_port, ACTIVE, STRONG, EVIDENCE),
+    ROW("fw-cfg-port", "QEMU's configuration port", fw_cfg_port, ACTIVE, 50, EVIDENCE),
+    ROW("cpuid-latency", "Time that CPUID takes", cpuid_latency, ACTIVE, 10, EVIDENCE),
 };
 // clang-format on
 

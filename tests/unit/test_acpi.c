@@ -237,7 +237,7 @@ static const char *ids_in(hvp_bytes aml)
 {
     const hvp_sink *sink = to_output();
     hvp_aml_scan scan = {.rest = aml};
-    for (hvp_bytes id; (id = hvp_next_aml_id(&scan)).size;)
+    for (hvp_bytes id; (id = hvp_next_aml_name(&scan)).size;)
         hvp_print(sink, "[%.*s]", HVP_SPAN(id));
     return output;
 }

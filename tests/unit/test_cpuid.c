@@ -136,10 +136,10 @@ TEST(hyperv_shows_its_signature_and_its_interface)
     assert_answer("virtual hyperv");
 }
 
-TEST(a_root_partition_has_either_privilege_within_the_maximum_leaf)
+TEST(a_root_partition_manages_the_processors_within_the_maximum_leaf)
 {
-    add_hyperv_leaves(1 << 0);
-    assert_detected("hyperv-root", "leaf 0x40000003");
+    add_hyperv_leaves(1 << 0); /* it may only create partitions */
+    assert_clear("hyperv-root");
     add_hyperv_leaves(1 << 12);
     assert_detected("hyperv-root", "leaf 0x40000003");
     add_signature(FIRST_BASE, FIRST_BASE + 2, "Microsoft Hv");

@@ -48,22 +48,61 @@ TEST(a_fw_cfg_node_names_qemu)
     assert_answer("virtual qemu");
 }
 
-TEST(the_hypervisor_node_convicts_with_or_without_a_brand)
+TEST(the_hypervisor_node_counts_if_it_is_a_guests)
 {
     add_tree_with("hypervisor@0", BYTES("xen,xen-4.17\0xen,xen"));
     assert_detected("tree-hypervisor", "xen,xen-4.17");
     assert_answer("virtual xen");
-    add_tree_with("hypervisor", BYTES("acme,visor"));
-    assert_answer("virtual unknown");
+    add_tree_with("hypervisor", BYTES("jailhouse,cell"));
+    assert_answer("virtual jailhouse");
 }
 
-TEST(gunyah_and_dom0_have_the_node_but_are_no_guests)
+TEST(a_machine_that_hosts_a_hypervisor_has_the_node_but_is_no_guest)
 {
-    add_tree_with("hypervisor", BYTES("qcom,gunyah-hypervisor"));
-    assert_answer("physical none");
+    static const char *const hosts[] = {"qcom,gunyah-hypervisor", "qcom,haven-hypervisor",
+                                        "mediatek,geniezone-hyp", "acme,visor", ""};
+    for (size_t i = 0; i < HVP_COUNT(hosts); i++) {
+        add_tree_with("hypervisor", hvp_text(hosts[i]));
+        assert_answer("physical none");
+    }
     add_tree_with("hypervisor", BYTES("xen,xen"));
     facts.markers[HVP_MARKER_XEN_DOM0] = true;
     assert_answer("physical xen-dom0");
+}
+
+TEST(a_simulator_shows_at_the_root_or_in_any_node)
+{
+    add_machine(BYTES("arm,fvp-base-revc\0arm,vexpress"));
+    assert_answer("virtual fvp");
+    assert_id(result.type, "emulator");
+    start_tree();
+    add_property("compatible", BYTES("arm,vexpress"));
+    open_node("cpus");
+    open_node("cpu@0");
+    add_property("compatible", BYTES("gem5,arm-cpu"));
+    close_node();
+    close_node();
+    finish_tree();
+    assert_answer("virtual gem5");
+}
+
+TEST(real_boards_share_some_strings_with_arms_simulators)
+{
+    add_machine(BYTES("arm,juno\0arm,vexpress"));
+    assert_answer("physical none");
+    add_machine(BYTES("arm,foundation-aarch64\0arm,m7642")); /* a television */
+    assert_answer("physical none");
+}
+
+TEST(qemus_riscv_machines_end_their_model_with_its_name)
+{
+    start_tree();
+    add_property("compatible", BYTES("ucbbar,spike-bare-dev"));
+    add_property("model", BYTES("ucbbar,spike-bare,qemu"));
+    finish_tree();
+    assert_answer("virtual qemu");
+    add_machine(BYTES("ucbbar,spike-bare-dev"));
+    assert_answer("virtual spike");
 }
 
 TEST(a_hypervisor_node_below_the_top_is_not_the_one)

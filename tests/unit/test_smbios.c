@@ -114,7 +114,8 @@ TEST(the_identity_comes_from_the_first_system_structure_trimmed)
 TEST(a_string_index_of_0_or_out_of_range_is_no_string)
 {
     poke(add_system("QEMU", "PC", "1"), 4, 0xFF000400, 4);
-    assert_answer("physical none");
+    assert_unavailable("smbios-system");
+    assert_answer("unknown unknown");
     assert_string_equal(result.machine.vendor, "");
     assert_string_equal(result.machine.product, "");
     assert_string_equal(result.machine.serial, "");

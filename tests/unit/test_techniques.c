@@ -4,6 +4,7 @@
 
 TEST(without_facts_every_technique_is_unavailable)
 {
+    settings.deep = true;
     assert_true(judge()->finding_count > 30);
     for (size_t i = 0; i < result.finding_count; i++) {
         assert_unavailable(result.findings[i].id);
@@ -20,6 +21,7 @@ TEST(on_a_physical_server_every_technique_is_clear)
     add_system("Dell Inc.", "PowerEdge R640", "7XK2Q13");
     add_board("Dell Inc.", "0W23H8");
     add_chassis("Dell Inc.", 23, "rack 4");
+    add_processor("Intel", "Intel(R) Xeon(R) Gold 6130 CPU @ 2.10GHz", 0x50654);
     add_oem_string("Dell System");
     add_fadt("");
     add_aml("DSDT", BYTES("PXEN\x08_HID\rACPI0007\0"));
@@ -31,9 +33,16 @@ TEST(on_a_physical_server_every_technique_is_clear)
     HVP_FORMAT(facts.firmware_vendor, "Dell Inc.");
     facts.idt_base = (hvp_number){true, 0x6F07B018};
     facts.sev_status.known = facts.has_smccc_uid = true;
+    facts.sbi_id = (hvp_number){true, 1};
+    facts.modules = &(const hvp_guid){0xD6A2CB7F, 0x6A18, 0x4E2F, {0}};
+    facts.module_count = 1;
+    facts.os_hypervisor_flag.known = true;
+    HVP_FORMAT(facts.os_hypervisor, "none");
+    HVP_FORMAT(facts.cpu_name, "Intel(R) Xeon(R) Gold 6130 CPU @ 2.10GHz");
     assert_answer("physical none");
     for (size_t i = 0; i < result.finding_count; i++)
-        assert_clear(result.findings[i].id);
+        assert_status(result.findings[i].id,
+                      result.findings[i].source == HVP_SOURCE_ACTIVE ? "disabled" : "clear");
     assert_int_equal(result.score, 0);
 }
 
@@ -52,7 +61,7 @@ TEST(each_smbios_structure_has_its_own_technique)
     assert_detected("smbios-chassis", "type 3 manufacturer = \"Xen\"");
 }
 
-TEST(makers_of_both_hardware_and_hypervisors_are_not_convicted)
+TEST(makers_of_both_hardware_and_hypervisors_stay_physical)
 {
     static const char *const machines[][2] = {
         {"Microsoft Corporation", "Surface Pro 7"},
@@ -86,7 +95,7 @@ TEST(the_asset_tag_names_azure)
     assert_detected("smbios-cloud", AZURE_TAG);
 }
 
-TEST(the_vm_bit_and_a_chassis_of_type_other_do_not_convict)
+TEST(the_vm_bit_and_a_chassis_of_type_other_are_weak)
 {
     add_bios("LENOVO", true);
     add_chassis("LENOVO", 0x81, "none"); /* with a lock */
@@ -111,7 +120,7 @@ TEST(acpi_ids_are_those_of_the_oem_the_table_or_the_creator)
     assert_detected("acpi-ids", "APIC OEM id = \"Xen\"");
 }
 
-TEST(any_fadt_hypervisor_id_but_qualcomms_convicts)
+TEST(any_fadt_hypervisor_id_but_qualcomms_shows_a_vm)
 {
     static const char *const cases[][2] = {{"MsHyperV", "virtual hyperv"},
                                            {"ACME", "virtual unknown"},
@@ -132,7 +141,7 @@ TEST(a_fadt_under_276_bytes_has_no_hypervisor_id)
     assert_unavailable("fadt-hypervisor");
 }
 
-TEST(a_waet_convicts_and_names_no_brand)
+TEST(a_waet_shows_a_vm_and_names_no_brand)
 {
     add_table(make_table("WAET", "DELL  ", "PE_SC3  ", 40));
     assert_detected("waet", "WAET");
@@ -177,7 +186,7 @@ TEST(the_display_that_qemu_and_bochs_share_differs_in_its_subsystem)
     assert_answer("virtual qemu");
 }
 
-TEST(virtio_does_not_convict_since_real_cards_offer_it)
+TEST(virtio_is_weak_since_real_cards_offer_it)
 {
     add_pci(0x1AF4, 0x1041, 0x1AF4, 0x1100);
     assert_detected("virtio", "1af4:1041");

@@ -50,6 +50,45 @@ TEST(any_one_of_five_sources_can_clear_a_machine)
     assert_answer("physical none");
 }
 
+TEST(cpuid_that_ends_before_the_hypervisor_bit_clears_no_machine)
+{
+    add_vendor_leaf(0, 0x16, "GenuineIntel");
+    assert_answer("unknown unknown");
+}
+
+TEST(smbios_without_the_machines_own_names_clears_no_machine)
+{
+    poke(add_structure(17, 0x1B, BYTES("Samsung")), 0x17, 1, 1);
+    assert_clear("smbios-parts");
+    assert_answer("unknown unknown");
+}
+
+TEST(a_verdict_of_physical_names_the_sources_that_were_missing)
+{
+    add_system("Acme", "PC", "1");
+    assert_contains(judge()->conclusion, "machine; missing from the facts: CPUID, ACPI and PCI");
+    add_acpi_ids("ACME  ", "ACME");
+    assert_contains(judge()->conclusion, "facts: CPUID and PCI");
+    add_pci(0x8086, 0x2020, 0, 0);
+    assert_contains(judge()->conclusion, "facts: CPUID");
+    add_cpu(false);
+    assert_string_equal(judge()->conclusion, "Running on a physical machine");
+    assert_true(hvp_disable(&settings, "acpi"));
+    assert_contains(judge()->conclusion, "facts: ACPI");
+}
+
+TEST(a_source_that_such_a_machine_need_not_have_is_not_missing)
+{
+    add_system("Ampere", "Mt. Jade", "1");
+    add_acpi_ids("Ampere", "Altra");
+    facts.exception_level = (hvp_number){true, 2};
+    assert_contains(judge()->conclusion, "facts: PCI");
+    add_tree_with("soc", BYTES("simple-bus"));
+    assert_string_equal(judge()->conclusion, "Running on a physical machine");
+    assert_true(hvp_disable(&settings, "smbios"));
+    assert_contains(judge()->conclusion, "facts: SMBIOS");
+}
+
 TEST(a_disabled_source_is_not_examined)
 {
     add_cpu(true);
@@ -103,7 +142,7 @@ TEST(a_physical_machine_has_no_hypervisor_and_no_candidates)
     assert_id(result.systemd, "none");
 }
 
-TEST(neither_the_hostname_nor_the_idt_convicts_with_other_weak_evidence)
+TEST(neither_the_hostname_nor_the_idt_decides_with_other_weak_evidence)
 {
     add_all_weak_evidence();
     settings.hostname = RUNNER_NAME;
@@ -138,13 +177,22 @@ TEST(many_signs_in_one_source_count_once)
 
 TEST(a_root_partition_is_physical)
 {
-    add_hyperv_leaves(1);
+    add_hyperv_leaves(ROOT_PRIVILEGES);
     assert_answer("physical hyperv-root");
     assert_int_equal(result.score, 0);
     assert_false(result.hypervisor || result.interface || result.type);
     assert_contains(result.conclusion, "root partition");
     assert_detected("hypervisor-bit", "ECX[31]");
     assert_true(hvp_disable(&settings, "hyperv-root"));
+    assert_answer("virtual hyperv");
+}
+
+TEST(the_root_partition_of_a_nested_hyperv_is_a_guest)
+{
+    add_hyperv_leaves(ROOT_PRIVILEGES);
+    add_leaf(FIRST_BASE + 4, 0x60E14, 0, 0, 0);
+    assert_answer("physical hyperv-root");
+    add_leaf(FIRST_BASE + 4, 0x61E14, 0, 0, 0);
     assert_answer("virtual hyperv");
 }
 
@@ -159,7 +207,7 @@ TEST(dom0_is_physical)
 
 TEST(a_root_partition_or_dom0_cancels_only_the_cpuid_evidence)
 {
-    add_hyperv_leaves(1);
+    add_hyperv_leaves(ROOT_PRIVILEGES);
     add_system("VMware, Inc.", "VMware7,1", "1");
     assert_answer("virtual vmware");
     assert_null(result.interface);

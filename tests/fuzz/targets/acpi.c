@@ -11,7 +11,7 @@ enum {
 static void require_printable_ids(hvp_bytes table)
 {
     hvp_aml_scan scan = {.rest = hvp_aml_of(hvp_acpi_contents(table))};
-    for (hvp_bytes id; (id = hvp_next_aml_id(&scan)).size;)
+    for (hvp_bytes id; (id = hvp_next_aml_name(&scan)).size;)
         REQUIRE(is_printable_text(id));
 }
 

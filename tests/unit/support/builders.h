@@ -4,12 +4,13 @@
 
 #include "base/bytes.h"
 
-#define FIRST_BASE  0x40000000U
-#define SECOND_BASE 0x40000100U
-#define HV_1        0x31237648U /* "Hv#1" */
-#define AZURE_TAG   "7783-7084-3265-9085-8269-3286-77"
-#define RUNNER_NAME "runnervmab12c"
-#define E8_IDT      ((hvp_number){true, 0xE87B3018})
+#define FIRST_BASE      0x40000000U
+#define SECOND_BASE     0x40000100U
+#define HV_1            0x31237648U /* "Hv#1" */
+#define ROOT_PRIVILEGES 0x2BB9FFU   /* of a real root partition */
+#define AZURE_TAG       "7783-7084-3265-9085-8269-3286-77"
+#define RUNNER_NAME     "runnervmab12c"
+#define E8_IDT          ((hvp_number){true, 0xE87B3018})
 
 /* Write into bytes that a builder made. */
 void poke(hvp_bytes bytes, size_t offset, uint64_t little_endian, size_t width);
@@ -39,6 +40,7 @@ void add_bios(const char *vendor, bool vm_bit);
 hvp_bytes add_system(const char *vendor, const char *product, const char *serial);
 void add_board(const char *vendor, const char *product);
 void add_chassis(const char *vendor, uint8_t type, const char *asset_tag);
+void add_processor(const char *vendor, const char *version, uint32_t signature);
 void add_oem_string(const char *text);
 
 hvp_bytes make_table(const char *signature, const char *oem_id, const char *table_id, size_t size);

@@ -45,6 +45,14 @@ void add_chassis(const char *vendor, uint8_t type, const char *asset_tag)
     poke(chassis, 8, 2, 1);
 }
 
+void add_processor(const char *vendor, const char *version, uint32_t signature)
+{
+    hvp_bytes processor = add_structure(4, 0x1A, with_string(hvp_text(vendor), version));
+    poke(processor, 0x07, 1, 1);
+    poke(processor, 0x08, signature, 4);
+    poke(processor, 0x10, 2, 1);
+}
+
 void add_oem_string(const char *text)
 {
     poke(add_structure(11, 5, with_string(hvp_text("first"), text)), 4, 2, 1);
