@@ -7,5 +7,5 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,unshare --map-root-user --net)
 test-netboot: ## boot by PXE, HTTP, HTTPS, iPXE and GRUB from real servers; TESTS=PATH picks some
 	scripts/setup.sh test netboot
 	$(MAKE) test-programs $(BUILD)/aa64/tests/efi/installer.efi
-	scripts/fetch-lab.sh ipxe grub
+	scripts/fetch-lab.sh ipxe grub menus
 	$(AS_ROOT) $(PYTEST) -n $(TEST_JOBS) $(or $(TESTS),tests/netboot)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: scripts/fetch-lab.sh kernel|shim|grub|ipxe|xen...
+# Usage: scripts/fetch-lab.sh kernel|shim|grub|ipxe|menus|xen...
 # Unpacks those packages of the distribution into build/lab/ for the boot tests. It needs no root
 # and installs nothing, since a kernel or a boot loader would change how this machine starts.
 # What is already there is kept: remove build/lab to get newer versions.
@@ -121,6 +121,13 @@ fetch_ipxe() {
     done
 }
 
+fetch_menus() {
+    local systemd_boot refind
+    systemd_boot=$(first_known systemd-boot-efi)
+    refind=$(first_known refind)
+    unpack "$1" "$systemd_boot" "$refind"
+}
+
 fetch_xen() {
     local folder=$1 metapackage xen device_model direct needed
     metapackage=$(first_known xen-system-amd64)
@@ -146,7 +153,7 @@ provide() {
     mv "$folder.partial" "$folder"
 }
 
-[[ "$* " =~ ^((kernel|shim|grub|ipxe|xen)\ )+$ ]] || die "usage: fetch-lab.sh kernel|shim|grub|ipxe|xen..."
+[[ "$* " =~ ^((kernel|shim|grub|ipxe|menus|xen)\ )+$ ]] || die "usage: fetch-lab.sh kernel|shim|grub|ipxe|menus|xen..."
 mkdir -p "$lab"
 exec {lock}>"$lab/lock"
 flock "$lock"

@@ -1,58 +1,62 @@
 /* Starting the next loader, through LoadImage so that Secure Boot checks it. */
 #include "chain.h"
-#include "../base/memory_map.h"
+
+#include "../console/status.h"
+#include "../console/watchdog.h"
+#include "../fetch/device_path.h"
+#include "../fetch/fetch.h"
+#include "../fetch/tftp.h"
+#include "../net/station.h"
+#include "initrd.h"
+#include "parse/program.h"
+#include "shim.h"
 
 enum {
     LARGEST_LOADER = 1 << 30,
     MOST_WAITING_COPIES = 2,
 };
 
-static const EFI_GUID device_path_guid = EFI_DEVICE_PATH_PROTOCOL_GUID;
+/* All that is set up for the loader, and taken down again if it returns. */
+typedef struct handover {
+    fetched file;
+    bool is_linux, is_shim;
+    EFI_DEVICE_PATH *path;
+    EFI_HANDLE url_device, image;
+    CHAR16 *arguments;
+    initrd initrd;
+    changed_reply reply;
+} handover;
 
-/* The device's own path, without its end node. */
-static hvp_bytes path_of_device(EFI_HANDLE device)
+/* A loader on a disk finds its own files by this path. */
+static EFI_DEVICE_PATH *make_file_path(EFI_HANDLE device, const char *place)
 {
-    hvp_memory_map map;
-    hvp_open_memory_map(&map);
-    hvp_bytes path = hvp_read_device_path(&map, hvp_protocol(device, &device_path_guid));
-    hvp_close_memory_map(&map);
-    return path;
-}
-
-/* A loader finds its own files by this path. For hvp_free; NULL if memory ran out. */
-static void *make_device_path(EFI_HANDLE device, const char *file)
-{
-    static const uint8_t end[] = {END_DEVICE_PATH_TYPE, END_ENTIRE_DEVICE_PATH_SUBTYPE, 4, 0};
-    CHAR16 name[2 * PATH_SIZE + 1] = {'\\'};
+    char file[TFTP_NAME_SIZE];
+    hvp_url url;
+    if (hvp_parse_url(hvp_text(place), &url))
+        HVP_STORE(file, hvp_text(place));
+    else
+        name_on_tftp_server(&url, file, sizeof file);
+    CHAR16 name[sizeof file + 1] = {'\\'};
     size_t lead = file[0] != '\\' && file[0] != '/';
     size_t units = lead + hvp_widen(hvp_text(file), name + lead, HVP_COUNT(name) - lead) + 1;
     for (size_t i = 0; i < units; i++)
         name[i] = name[i] == '/' ? '\\' : name[i];
-    size_t node_size = HVP_PATH_NODE_HEADER_SIZE + 2 * units;
-    const uint8_t header[] = {MEDIA_DEVICE_PATH, MEDIA_FILEPATH_DP, (uint8_t)node_size,
-                              (uint8_t)(node_size >> 8)};
-    const hvp_bytes parts[] = {path_of_device(device), hvp_view(header, sizeof header),
-                               hvp_view(name, 2 * units), hvp_view(end, sizeof end)};
-    uint8_t *path = hvp_allocate(parts[0].size + node_size + sizeof end);
-    for (size_t i = 0, at = 0; path && i < HVP_COUNT(parts); at += parts[i++].size)
-        hvp_copy(path + at, parts[i]);
-    return path;
+    return extend_path(path_of_device(device), MEDIA_DEVICE_PATH, MEDIA_FILEPATH_DP,
+                       hvp_view(name, 2 * units));
 }
 
-static EFI_STATUS load(const origin *from, const char *name, EFI_HANDLE *image)
+/* After HTTP boot a loader reads its own URL from its device's path, so it gets its own device. */
+static void make_url_device(EFI_HANDLE device, handover *next)
 {
-    fetched file;
-    EFI_STATUS status = fetch(from, name, LARGEST_LOADER, &file);
-    if (EFI_ERROR(status))
-        return status;
-    void *path = make_device_path(from->device, file.path);
-    status = path ? hvp_boot->LoadImage(FALSE, from->image, path, file.data, file.size, image)
-                  : EFI_OUT_OF_RESOURCES;
-    if (status == EFI_SECURITY_VIOLATION && *image) /* loaded, but never to be started */
-        hvp_boot->UnloadImage(*image);
-    hvp_free(path);
-    hvp_free(file.data);
-    return status;
+    hvp_bytes nodes = path_of_device(device), rest = nodes;
+    size_t url_size = take_node(&rest, MESSAGING_DEVICE_PATH, URI_NODE).size;
+    const char *url = next->file.place;
+    next->path =
+        extend_path(hvp_head(nodes, nodes.size - rest.size - url_size), MESSAGING_DEVICE_PATH,
+                    URI_NODE, hvp_view(url, hvp_text(url).size + 1));
+    if (next->path)
+        hvp_boot->InstallProtocolInterface(&next->url_device, (EFI_GUID *)&hvp_device_path_guid,
+                                           EFI_NATIVE_INTERFACE, next->path);
 }
 
 static const char *describe_refusal(EFI_STATUS status)
@@ -64,6 +68,50 @@ static const char *describe_refusal(EFI_STATUS status)
     return describe_status(status);
 }
 
+/* Returns NULL, or why it failed. */
+static const char *load(const origin *from, const char *name, handover *next)
+{
+    fetched *file = &next->file;
+    if (EFI_ERROR(fetch(from, name, LARGEST_LOADER, file)))
+        return file->fault;
+    next->is_linux = hvp_is_linux(hvp_view(file->data, file->size));
+    next->is_shim = hvp_is_shim(hvp_view(file->data, file->size));
+    hvp_url url;
+    if (from->way == FROM_HTTP && !hvp_parse_http_url(hvp_text(file->place), &url))
+        make_url_device(from->device, next);
+    else
+        next->path = make_file_path(from->device, file->place);
+    EFI_HANDLE image = NULL;
+    EFI_STATUS status = EFI_OUT_OF_RESOURCES;
+    if (next->path)
+        status =
+            hvp_boot->LoadImage(FALSE, from->image, next->path, file->data, file->size, &image);
+    hvp_free(file->data);
+    /* An image that Secure Boot forbids may be loaded all the same, and must be unloaded. */
+    next->image = !EFI_ERROR(status) || status == EFI_SECURITY_VIOLATION ? image : NULL;
+    return EFI_ERROR(status) ? describe_refusal(status) : NULL;
+}
+
+static bool pass_arguments(const origin *from, const char *arguments, handover *next)
+{
+    EFI_LOADED_IMAGE *loader = hvp_loaded_image(next->image);
+    if (loader && !loader->DeviceHandle)
+        loader->DeviceHandle = from->device;
+    hvp_bytes text = hvp_text(arguments);
+    if (!loader || !text.size)
+        return true;
+    hvp_bytes prefix = hvp_text(next->is_shim ? shim_arguments_prefix(arguments) : "");
+    size_t capacity = prefix.size + text.size + 1;
+    next->arguments = hvp_allocate(2 * capacity);
+    if (!next->arguments)
+        return false;
+    size_t length = hvp_widen(prefix, next->arguments, capacity);
+    length += hvp_widen(text, next->arguments + length, capacity - length);
+    loader->LoadOptions = next->arguments;
+    loader->LoadOptionsSize = (UINT32)(2 * (length + 1));
+    return true;
+}
+
 /* A loader may be hvprobe again, or lead back to it, and would recurse until the stack ran out. */
 static bool is_looping(void)
 {
@@ -72,45 +120,60 @@ static bool is_looping(void)
     return waiting.count >= MOST_WAITING_COPIES;
 }
 
+static bool prepare(const run *state, handover *next)
+{
+    const hvp_options *options = state->options;
+    const char *fault =
+        is_looping() ? "it leads back to hvprobe" : load(&state->from, options->chain, next);
+    if (!fault && !pass_arguments(&state->from, options->chain_args, next))
+        fault = describe_status(EFI_OUT_OF_RESOURCES);
+    if (fault)
+        return say("cannot start %s: %s", options->chain, fault);
+    if (next->is_shim)
+        name_as_boot_file(&state->from, next->file.place, options->chain_args, &next->reply);
+    return fetch_initrd(state, next->is_linux, &next->initrd) && offer_initrd(&next->initrd);
+}
+
 /* While the loader runs, a handle with hvprobe's GUID marks this copy as waiting. */
-static EFI_STATUS start(EFI_HANDLE image)
+static EFI_STATUS start(handover *next)
 {
     EFI_HANDLE mark = NULL;
     EFI_GUID *guid = (EFI_GUID *)&hvp_variable_guid;
     hvp_boot->InstallProtocolInterface(&mark, guid, EFI_NATIVE_INTERFACE, NULL);
-    EFI_STATUS status = hvp_boot->StartImage(image, NULL, NULL);
+    restore_ipv6_policies();
+    flush_console();
+    rearm_watchdog(0);
+    EFI_STATUS status = hvp_boot->StartImage(next->image, NULL, NULL);
+    next->image = NULL; /* the firmware unloads an application that has returned */
     if (mark)
         hvp_boot->UninstallProtocolInterface(mark, guid, NULL);
     return status;
 }
 
+static void take_down(handover *next)
+{
+    if (next->image)
+        hvp_boot->UnloadImage(next->image);
+    withdraw_initrd(&next->initrd);
+    restore_boot_file(&next->reply);
+    if (next->url_device)
+        hvp_boot->UninstallProtocolInterface(next->url_device, (EFI_GUID *)&hvp_device_path_guid,
+                                             next->path);
+    hvp_free(next->path);
+    hvp_free(next->arguments);
+}
+
 bool chain_loader(const run *state, hvp_exit status)
 {
-    const hvp_options *options = state->options;
-    if (is_looping())
-        return say("cannot start %s: it leads back to hvprobe", options->chain);
-    hvp_bytes text = hvp_text(options->chain_args);
-    CHAR16 *arguments = hvp_allocate(2 * (text.size + 1));
-    EFI_HANDLE image = NULL;
-    EFI_STATUS outcome =
-        arguments ? load(&state->from, options->chain, &image) : EFI_OUT_OF_RESOURCES;
-    if (EFI_ERROR(outcome)) {
-        hvp_free(arguments);
-        return say("cannot start %s: %s", options->chain, describe_refusal(outcome));
-    }
-    EFI_LOADED_IMAGE *loader = hvp_loaded_image(image);
-    if (loader && !loader->DeviceHandle)
-        loader->DeviceHandle = state->from.device;
-    if (loader && text.size) {
-        loader->LoadOptions = arguments;
-        loader->LoadOptionsSize = (UINT32)(2 * (hvp_widen(text, arguments, text.size + 1) + 1));
-    }
-    if (options->mark)
-        say("starting %s (status=%u)", options->chain, status);
-    flush_console();
-    outcome = start(image);
-    hvp_free(arguments);
+    const char *name = state->options->chain;
+    static handover next; /* too large for the stack, which the loader goes on using */
+    next = (handover){0};
+    bool ready = prepare(state, &next);
+    if (ready && state->options->mark)
+        say("starting %s (status=%u)", name, status);
+    EFI_STATUS outcome = ready ? start(&next) : EFI_SUCCESS;
+    take_down(&next);
     if (EFI_ERROR(outcome))
-        say("%s returned an error: %s", options->chain, describe_status(outcome));
-    return true;
+        say("%s returned an error: %s", name, describe_status(outcome));
+    return ready;
 }

@@ -1,10 +1,17 @@
 #include "origin.h"
 
 #include "../collect/collect.h"
+#include "../net/cards.h"
 #include "../volume/volume.h"
+#include "device_path.h"
+#include "ipxe.h"
 #include "parse/dhcp.h"
+#include "parse/dhcp6.h"
+#include "parse/program.h"
+#include "tftp.h"
 
-HVP_GUID(ipxe_download, 0x3eaeaebd, 0xdecf, 0x493b, 0x9b, 0xd1, 0xcd, 0xb2, 0xde, 0xca, 0xe7, 0x19);
+HVP_GUID(shell_parameters, 0x752f3136, 0x4e16, 0x4fdc, 0xa2, 0x2a, 0xe5, 0xf4, 0x68, 0x12, 0xf4,
+         0xca);
 
 static bool is_separator(uint8_t c)
 {
@@ -23,12 +30,8 @@ static void read_file_path(hvp_bytes nodes, char path[PATH_SIZE])
 {
     hvp_buffer buffer;
     hvp_sink sink = hvp_buffer_sink(&buffer, path, PATH_SIZE);
-    while (nodes.size) {
-        hvp_bytes node = hvp_head(nodes, hvp_le16(nodes, 2));
+    for (hvp_bytes node; (node = take_node(&nodes, MEDIA_DEVICE_PATH, MEDIA_FILEPATH_DP)).size;) {
         hvp_bytes name = hvp_skip(node, HVP_PATH_NODE_HEADER_SIZE);
-        nodes = hvp_skip(nodes, node.size);
-        if (node.data[0] != MEDIA_DEVICE_PATH || node.data[1] != MEDIA_FILEPATH_DP)
-            continue;
         char part[PATH_SIZE];
         hvp_narrow(name.data, name.size / 2, part, sizeof part);
         hvp_bytes so_far = hvp_text(path);
@@ -38,39 +41,107 @@ static void read_file_path(hvp_bytes nodes, char path[PATH_SIZE])
     }
 }
 
-/* A proxy DHCP server, or a boot server's reply, overrides the lease. */
-static void find_boot_server(const EFI_PXE_BASE_CODE_MODE *mode, origin *from)
+/* What the booting device's path holds in its first network node of this kind. */
+static hvp_bytes network_node(const origin *from, uint8_t subtype)
 {
+    hvp_bytes nodes = path_of_device(from->device);
+    return hvp_skip(take_node(&nodes, MESSAGING_DEVICE_PATH, subtype), HVP_PATH_NODE_HEADER_SIZE);
+}
+
+static void read_ipv4_reply(hvp_bytes packet, bool is_lease, origin *from)
+{
+    hvp_dhcp reply;
+    hvp_parse_dhcp(packet, &reply);
+    if (!is_lease && !reply.boot_file.size)
+        return;
+    from->server = hvp_address_of(reply.boot_server);
+    /* Under iPXE the boot file may be a script's URL, which says nothing about TFTP. */
+    HVP_STORE(from->path, hvp_head(reply.boot_file, hvp_is_url(reply.boot_file) ? 0 : SIZE_MAX));
+}
+
+static void read_ipv6_reply(hvp_bytes packet, origin *from)
+{
+    hvp_dhcp6 reply;
+    hvp_url url;
+    hvp_parse_dhcp6(packet, &reply);
+    if (hvp_parse_url(reply.boot_url, &url) || url.scheme != HVP_SCHEME_TFTP)
+        return;
+    from->server = url.address;
+    name_on_tftp_server(&url, from->path, sizeof from->path);
+}
+
+/* A proxy DHCP server overrides the lease, and a boot server's reply overrides both. */
+static bool read_pxe_replies(const hvp_memory_map *map, origin *from)
+{
+    const EFI_PXE_BASE_CODE *pxe = hvp_protocol(from->device, &hvp_pxe_guid);
+    if (!hvp_is_readable(map, pxe, sizeof *pxe) ||
+        !hvp_is_readable(map, pxe->Mode, sizeof *pxe->Mode) || !pxe->Mode->DhcpAckReceived)
+        return false;
+    const EFI_PXE_BASE_CODE_MODE *mode = pxe->Mode;
     const hvp_bytes packets[] = {
         HVP_PXE_PACKET(mode->DhcpAck),
         mode->ProxyOfferReceived ? HVP_PXE_PACKET(mode->ProxyOffer) : hvp_view(NULL, 0),
         mode->PxeReplyReceived ? HVP_PXE_PACKET(mode->PxeReply) : hvp_view(NULL, 0),
     };
     for (size_t i = 0; i < HVP_COUNT(packets); i++) {
-        hvp_dhcp reply;
-        hvp_parse_dhcp(packets[i], &reply);
-        if (i && !reply.boot_file.size)
-            continue;
-        hvp_copy(&from->server, reply.boot_server);
-        /* Under iPXE the boot file may be a script's URL, which says nothing about TFTP. */
-        bool is_url = hvp_matches(reply.boot_file, "*://*");
-        HVP_STORE(from->folder, hvp_head(folder_of(reply.boot_file), is_url ? 0 : SIZE_MAX));
+        if (mode->UsingIpv6)
+            read_ipv6_reply(packets[i], from);
+        else
+            read_ipv4_reply(packets[i], i == 0, from);
     }
+    return true;
+}
+
+/* The order matters: iPXE also offers a volume and a PXE client, and a disk may be on iSCSI. */
+static way_in find_way_in(const hvp_memory_map *map, origin *from)
+{
+    if (is_ipxe(from->device)) {
+        read_pxe_replies(map, from);
+        return FROM_IPXE;
+    }
+    if (has_volume(from->device))
+        return FROM_DISK;
+    HVP_STORE(from->url, network_node(from, URI_NODE));
+    if (from->url[0])
+        return FROM_HTTP;
+    if (read_pxe_replies(map, from))
+        return FROM_PXE;
+    if (hvp_protocol(from->device, &hvp_pxe_guid))
+        return FROM_CLOSED_PXE;
+    return from->has_mac ? FROM_CARD : FROM_MEMORY;
+}
+
+static void find_mac(origin *from)
+{
+    hvp_bytes mac = hvp_slice(network_node(from, MSG_MAC_ADDR_DP), 0, sizeof from->mac);
+    from->has_mac = !hvp_all(mac, 0);
+    hvp_copy(from->mac, mac);
 }
 
 /*
- * edk2's boot manager leaves no parent. Others do, so there it takes a parent that is no
- * application, and a way in that a boot manager uses.
+ * edk2's boot manager sets no parent. Other firmware does, so there check that the parent is not
+ * an application, and that hvprobe came in by one of the ways that a boot manager uses.
  */
-static bool is_from_boot_manager(const EFI_LOADED_IMAGE *self, const origin *from, hvp_bytes path)
+static bool is_from_boot_manager(const EFI_LOADED_IMAGE *self, const origin *from)
 {
     if (!self->ParentHandle)
         return true;
     const EFI_LOADED_IMAGE *parent = hvp_loaded_image(self->ParentHandle);
-    if (from->by_ipxe || (parent && parent->ImageCodeType == EfiLoaderCode))
+    if (from->way == FROM_IPXE || (parent && parent->ImageCodeType == EfiLoaderCode))
         return false;
-    return from->by_tftp || hvp_is_id(hvp_head(path, 14), "\\EFI\\BOOT\\BOOT") ||
-           hvp_is_id(hvp_head(path, 14), "/EFI/BOOT/BOOT");
+    hvp_bytes start = hvp_head(hvp_text(from->path), 14);
+    return from->way == FROM_PXE || from->way == FROM_HTTP ||
+           hvp_is_id(start, "\\EFI\\BOOT\\BOOT") || hvp_is_id(start, "/EFI/BOOT/BOOT");
+}
+
+/* Only the menus that are known count, so that no other caller has to wait. */
+static bool is_from_boot_menu(hvp_memory_map *map, const EFI_LOADED_IMAGE *self, EFI_HANDLE image)
+{
+    const EFI_LOADED_IMAGE *parent = hvp_loaded_image(self->ParentHandle);
+    if (!parent || parent->ImageCodeType != EfiLoaderCode || hvp_protocol(image, &shell_parameters))
+        return false;
+    return hvp_is_boot_menu(
+        hvp_read_mapped(map, (uintptr_t)parent->ImageBase, (size_t)parent->ImageSize));
 }
 
 void find_origin(EFI_HANDLE image, origin *from)
@@ -80,54 +151,19 @@ void find_origin(EFI_HANDLE image, origin *from)
     if (!self)
         return;
     from->device = self->DeviceHandle;
-    from->load_options = hvp_view(self->LoadOptions, self->LoadOptions ? self->LoadOptionsSize : 0);
-    from->by_ipxe = hvp_protocol(from->device, &ipxe_download);
-    from->on_disk = !from->by_ipxe && has_volume(from->device);
+    note_boot_device(from->device);
+    find_mac(from);
 
     hvp_memory_map map;
-    char path[PATH_SIZE];
     from->has_map = hvp_open_memory_map(&map);
+    from->load_options = hvp_view(self->LoadOptions, self->LoadOptions ? self->LoadOptionsSize : 0);
     from->options_readable =
         !from->load_options.size || hvp_is_readable(&map, self->LoadOptions, self->LoadOptionsSize);
-    read_file_path(hvp_read_device_path(&map, self->FilePath), path);
-    HVP_STORE(from->folder, folder_of(hvp_text(path)));
-    const EFI_PXE_BASE_CODE_MODE *lease = from->on_disk ? NULL : hvp_pxe_lease(&map, from->device);
-    from->by_tftp = lease;
-    if (lease)
-        find_boot_server(lease, from);
+    read_file_path(hvp_read_device_path(&map, self->FilePath), from->path);
+    from->way = find_way_in(&map, from);
+    from->on_disk = from->way == FROM_DISK;
+    from->by_ipxe = from->way == FROM_IPXE;
+    from->by_boot_menu = is_from_boot_menu(&map, self, image);
     hvp_close_memory_map(&map);
-    from->by_boot_manager = is_from_boot_manager(self, from, hvp_text(path));
-}
-
-static EFI_STATUS fetch_in(const origin *from, const char *folder, const char *name, size_t limit,
-                           fetched *file)
-{
-    hvp_buffer buffer;
-    hvp_sink path = hvp_buffer_sink(&buffer, file->path, sizeof file->path);
-    hvp_put(&path, folder);
-    hvp_put(&path, name);
-    file->data = NULL;
-    if (buffer.length >= buffer.size)
-        return EFI_INVALID_PARAMETER;
-    /* iPXE shows the images that its script has fetched as a volume. */
-    if (from->on_disk || from->by_ipxe) {
-        EFI_STATUS status = read_whole_file(from->device, from->on_disk ? file->path : name, limit,
-                                            &file->data, &file->size);
-        if (from->on_disk || !EFI_ERROR(status))
-            return status;
-    }
-    return from->by_tftp ? fetch_by_tftp(from, limit, file) : EFI_NOT_FOUND;
-}
-
-EFI_STATUS fetch_neighbour(const origin *from, const char *name, size_t limit, fetched *file)
-{
-    return fetch_in(from, from->folder, name, limit, file);
-}
-
-EFI_STATUS fetch(const origin *from, const char *path, size_t limit, fetched *file)
-{
-    EFI_STATUS status = EFI_NOT_FOUND;
-    if (from->folder[0] && !is_separator((uint8_t)path[0]))
-        status = fetch_neighbour(from, path, limit, file);
-    return status == EFI_NOT_FOUND ? fetch_in(from, "", path, limit, file) : status;
+    from->by_boot_manager = is_from_boot_manager(self, from);
 }

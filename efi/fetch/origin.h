@@ -1,21 +1,40 @@
-/* Where hvprobe.efi came from, and reading further files from there. */
+/* Where hvprobe.efi came from, and who started it. */
 #ifndef HVP_EFI_ORIGIN_H
 #define HVP_EFI_ORIGIN_H
 
 #include "../base/uefi.h"
+#include "net/url.h"
 
 enum {
     PATH_SIZE = 256
 };
+
+typedef enum way_in {
+    FROM_MEMORY, /* whoever started hvprobe named no device */
+    FROM_DISK,
+    FROM_IPXE,
+    FROM_PXE,
+    FROM_HTTP,
+    FROM_CLOSED_PXE, /* a PXE client that shares neither its lease nor its TFTP, as U-Boot's */
+    FROM_CARD,       /* a loader with a network stack of its own, such as GRUB */
+} way_in;
 
 typedef struct origin {
     EFI_HANDLE image, device;
     bool has_map; /* without the memory map, nothing below could be read */
     hvp_bytes load_options;
     bool options_readable;
-    bool on_disk, by_tftp, by_ipxe, by_boot_manager;
-    char folder[PATH_SIZE]; /* empty, or ending in a separator */
-    EFI_IP_ADDRESS server;
+
+    way_in way;
+    bool on_disk, by_ipxe;
+    bool by_boot_manager; /* the firmware's own, which goes on to its next entry afterwards */
+    bool by_boot_menu;    /* systemd-boot, rEFInd or GRUB, which repaint the screen afterwards */
+    bool has_mac;
+    uint8_t mac[6]; /* of the card that hvprobe came through */
+
+    char path[PATH_SIZE];   /* of hvprobe's own file, on the disk or the TFTP server */
+    hvp_address server;     /* the TFTP server, if DHCP named one */
+    char url[HVP_URL_SIZE]; /* of hvprobe's own file, after HTTP boot */
 } origin;
 
 void find_origin(EFI_HANDLE image, origin *from);
@@ -23,19 +42,6 @@ void find_origin(EFI_HANDLE image, origin *from);
 /* Up to and including the last slash, of either kind. */
 hvp_bytes folder_of(hvp_bytes path);
 
-typedef struct fetched {
-    uint8_t *data; /* for hvp_free */
-    size_t size;
-    char path[2 * PATH_SIZE]; /* where it was found */
-} fetched;
-
-/* From hvprobe's own folder only. EFI_BUFFER_TOO_SMALL if the file is over `limit`. */
-EFI_STATUS fetch_neighbour(const origin *from, const char *name, size_t limit, fetched *file);
-
-/* A relative path is tried in hvprobe's own folder, and then at the root. */
-EFI_STATUS fetch(const origin *from, const char *path, size_t limit, fetched *file);
-
-/* For the two above: `file->path` from the PXE client on `from->device`. */
-EFI_STATUS fetch_by_tftp(const origin *from, size_t limit, fetched *file);
+#include "fetch.h"
 
 #endif

@@ -167,6 +167,12 @@ class Lab:
         (self.folder / "ca.esl").write_bytes(header + entry)
         return ["-fw_cfg", f"name=etc/edk2/https/cacerts,file={self.folder}/ca.esl"]
 
+    def card(self, boots=False):
+        """Arguments for a QEMU that inherits `taps`: a card on the first tap."""
+        card = f"virtio-net-pci,netdev=n,mac={MAC},romfile=" + (",bootindex=0" if boots else "")
+        return ["-netdev", f"tap,id=n,fd={self.taps[0]}", "-device", card,
+                "-device", "virtio-rng-pci"]
+
     def machine(self, boot, *arguments, **options):
         """
         A vm.Machine whose card is on the first tap. `boot` is "pxe", "pxe6" or "http", or None for
@@ -175,7 +181,5 @@ class Lab:
         skipped = {"pxe": [], "pxe6": ["IPv4"], "http": ["IPv4", "IPv6"], None: []}[boot]
         switches = [word for family in skipped for word in
                     ("-fw_cfg", f"name=opt/org.tianocore/{family}PXESupport,string=n")]
-        card = f"virtio-net-pci,netdev=n,mac={MAC},romfile=" + (",bootindex=0" if boot else "")
-        return vm.Machine(self.folder, "-netdev", f"tap,id=n,fd={self.taps[0]}", "-device", card,
-                          "-device", "virtio-rng-pci", *switches, *arguments, pass_fds=self.taps,
-                          **options)
+        return vm.Machine(self.folder, *self.card(boots=bool(boot)), *switches, *arguments,
+                          pass_fds=self.taps, **options)

@@ -34,7 +34,7 @@ poweroff -f
 
 @functools.cache
 def fetch(part):
-    """The folder that holds the unpacked `kernel`, `shim` or `xen`, downloaded on first use."""
+    """The folder that holds the unpacked `part` of fetch-lab.sh, downloaded on first use."""
     subprocess.run([paths.ROOT / "scripts" / "fetch-lab.sh", part], check=True)
     return LAB / part
 
@@ -56,7 +56,7 @@ def make_initramfs(archive, script, programs=None, modules=(), files=None, libra
         contents.update(_libraries(program, library_path))
     contents.update(_modules(modules))
     contents.update(files or {})
-    data = _cpio(contents)
+    data = cpio(contents)
     archive.write_bytes(gzip.compress(data, mtime=0) if archive.suffix == ".gz" else data)
     return archive
 
@@ -102,7 +102,7 @@ def _decompressed(module):
     return lzma.decompress(data) if module.suffix == ".xz" else data
 
 
-def _cpio(contents):
+def cpio(contents):
     """A "newc" archive in which root owns everything and anyone may read and run it."""
     folders = {str(parent) for name in contents for parent in PurePosixPath(name).parents}
     members = [_member(name, stat.S_IFDIR | 0o755, b"") for name in sorted(folders - {"/"})]

@@ -1,0 +1,13 @@
+/* Reading a file through the iPXE that started hvprobe, which keeps the network card. */
+#ifndef HVP_EFI_IPXE_H
+#define HVP_EFI_IPXE_H
+
+#include "../net/download.h"
+#include "origin.h"
+
+bool is_ipxe(EFI_HANDLE device);
+
+/* A transport's reader; see fetch.c. */
+bool read_through_ipxe(const origin *from, const char *place, download *file);
+
+#endif

@@ -1,0 +1,185 @@
+/* Finding hvprobe.conf and other files, on firmware and servers that cannot be booted here. */
+#include "firmware/fake/netboot.h"
+
+static void assert_nothing_is_left(void)
+{
+    assert_int_equal(fake_memory.blocks + fake_clock.open_events + stick->open_files, 0);
+}
+
+static void is_named_in_an_error(const void *name)
+{
+    add_cpu(true);
+    put_text(stick, repeated("EFI/BOOT/", name, 1, ""), "expect physical");
+    boot("");
+    assert_shown(repeated("\"", name, 1, "\" is not read; rename it to hvprobe.conf"));
+    assert_shown("status=2");
+    assert_int_equal(fake_loader.starts, 0);
+    assert_nothing_is_left();
+}
+
+TEST(a_nearly_right_name_is_an_error)
+{
+    static const char *const names[] = {
+        "hvprobe.conf.txt",  "HVPROBE.CONF.TXT", "hvprobe.conf.txt.txt", "hvprobe.conf.rtf",
+        "hvprobe.conf.conf", "hvprobe.cfg",      "hvprobe.cfg.txt",      "hvprobe.config",
+        "hvprobe.con",       "hvprobe.cnf",      "hvporbe.conf",         "hvprobe_conf.txt",
+        "hvprobe (1).conf",  " hvprobe.conf"};
+    for (size_t i = 0; i < HVP_COUNT(names); i++)
+        in_own_process(is_named_in_an_error, names[i]);
+}
+
+TEST(notepads_copy_is_an_error_even_beside_the_real_file)
+{
+    put_text(stick, "EFI/BOOT/hvprobe.conf", "chain next.efi");
+    put_text(stick, "next.efi", "MZ");
+    is_named_in_an_error("hvprobe.conf.txt");
+}
+
+TEST(files_that_were_set_aside_are_no_error)
+{
+    static const char *const names[] = {"hvprobe.conf.bak", "hvprobe.conf~", "._hvprobe.conf",
+                                        "hvprobe.efi",      "hvprobe.json",  "hvprobe-lab.conf"};
+    for (size_t i = 0; i < HVP_COUNT(names); i++)
+        put_text(stick, repeated("EFI/BOOT/", names[i], 1, ""), "x");
+    boot("");
+    assert_shown("status=0");
+}
+
+TEST(a_second_file_for_config_may_have_a_similar_name)
+{
+    put_text(stick, "EFI/BOOT/hvprobe.conf", "then shutdown");
+    put_text(stick, "EFI/BOOT/hvprobe2.conf", "then reboot");
+    assert_int_equal(boot(""), POWERED_OFF);
+    assert_shown("status=0");
+}
+
+TEST(a_nearly_right_name_on_a_server_is_an_error_too)
+{
+    boot_by_pxe("x64/hvprobe.efi", BYTES(""));
+    put_text(server_files, "x64/hvprobe.conf.txt", "expect physical");
+    boot("");
+    assert_shown("\"hvprobe.conf.txt\" is not read");
+    assert_shown("status=2");
+    assert_nothing_is_left();
+}
+
+TEST(wds_gets_the_backslashes_of_its_boot_file)
+{
+    boot_by_pxe("boot\\x64\\hvprobe.efi", BYTES(""));
+    put_text(server_files, "boot\\x64\\hvprobe.conf", "chain ../images/next.efi");
+    boot("");
+    assert_contains(fake_pxe.requests, "1 boot\\x64\\hvprobe.conf\n1 boot\\images\\next.efi\n");
+}
+
+TEST(other_servers_get_slashes_and_then_the_root_is_tried)
+{
+    boot_by_pxe("x 64/hvprobe.efi", BYTES(""));
+    put_text(server_files, "x 64/hvprobe.conf", "chain a\\100%.efi\ninclude %{mac}.conf");
+    put_text(server_files, "a/100%.efi", "MZ");
+    boot("");
+    assert_string_equal(fake_pxe.requests, "1 x 64/hvprobe.conf\n1 x 64/52-54-00-01-02-03.conf\n"
+                                           "1 x 64/a/100%.efi\n1 a/100%.efi\n");
+    assert_int_equal(fake_loader.starts, 1);
+    assert_nothing_is_left();
+}
+
+TEST(the_boot_server_list_of_option_43_is_followed)
+{
+    boot_by_pxe("hvprobe.efi", BYTES("\x2B\x0D\6\1\x08\x08\7\x80\0\1\xC0\0\2\7\xFF\xFF"));
+    boot("");
+    assert_contains(fake_pxe.requests, "7 hvprobe.conf\n");
+}
+
+TEST(a_server_that_tells_no_size_still_has_the_file)
+{
+    boot_by_pxe("hvprobe.efi", BYTES(""));
+    fake_pxe.omits_size = true;
+    put_text(server_files, "big.efi", repeated("MZ", "1234", 5 << 18, ""));
+    boot("--chain big.efi");
+    assert_int_equal(fake_loader.file.size, 2 + (5 << 20));
+    assert_nothing_is_left();
+}
+
+TEST(settings_over_the_limit_are_refused_with_or_without_a_size)
+{
+    boot_by_pxe("hvprobe.efi", BYTES(""));
+    fake_pxe.omits_size = true;
+    put_text(server_files, "hvprobe.conf", repeated("", "#\n", 9000, ""));
+    boot("");
+    assert_shown("cannot read hvprobe.conf: it is too large (limit 16 KiB)");
+}
+
+TEST(the_watchdog_ends_a_pxe_client_that_never_returns)
+{
+    boot_by_pxe("hvprobe.efi", BYTES(""));
+    start_from_application("shell.efi");
+    fake_pxe.hangs = true;
+    put_text(server_files, "hvprobe.conf", "quiet");
+    assert_int_equal(boot(""), WATCHDOG_FIRED);
+}
+
+TEST(u_boots_pxe_is_said_on_the_screen)
+{
+    add_cpu(true);
+    boot_by_pxe("hvprobe.efi", BYTES(""));
+    fake_pxe.mode.DhcpAckReceived = FALSE;
+    fake_pxe.protocol.Mtftp = NULL;
+    boot("");
+    assert_shown("cannot look for hvprobe.conf: this firmware's PXE does not let a program fetch");
+    assert_shown("VIRTUAL");
+}
+
+TEST(an_include_that_cannot_be_looked_for_is_not_taken_for_missing)
+{
+    boot_by_pxe("hvprobe.efi", BYTES(""));
+    fake_pxe.mode.DhcpAckReceived = FALSE;
+    boot("--include gate.conf");
+    assert_shown("status=2");
+}
+
+TEST(under_ipxe_its_own_images_come_first)
+{
+    boot_by_ipxe();
+    put_text(server_files, "hvprobe.conf", "chain next.efi\ninitrd http://192.0.2.1/initrd");
+    put_text(server_files, "next.efi", "MZ from the server");
+    put_text(server_files, "initrd", "data");
+    put_text(fake_ipxe.images, "next.efi", "MZ from the script");
+    boot("");
+    assert_bytes(fake_loader.file, "MZ from the script");
+    assert_string_equal(fake_ipxe.requests, "hvprobe.conf\nhttp://192.0.2.1/initrd\n");
+    assert_nothing_is_left();
+}
+
+static void cut_short_under_ipxe(bool stalls)
+{
+    boot_by_ipxe();
+    put_text(server_files, "next.efi", "MZ and more");
+    fake_ipxe.missing_tail = 1;
+    fake_ipxe.stalls = stalls;
+    boot("--chain next.efi");
+    assert_int_equal(fake_loader.starts, 0);
+    assert_int_equal(fake_ipxe.aborts, stalls);
+    assert_nothing_is_left();
+}
+
+TEST(a_short_download_through_ipxe_is_not_started)
+{
+    cut_short_under_ipxe(false);
+    assert_shown("cannot start next.efi: it ended after 10 of 11 bytes");
+}
+
+TEST(a_stalled_download_through_ipxe_is_aborted)
+{
+    cut_short_under_ipxe(true);
+    assert_shown("stalled");
+    assert_in_range(fake_clock.now, SECONDS(30), SECONDS(40));
+}
+
+TEST(ipxes_not_found_for_a_host_name_does_not_skip_an_include)
+{
+    boot_by_ipxe();
+    put_text(server_files, "next.efi", "MZ");
+    boot("--include http://unknown.test/gate.conf --chain next.efi");
+    assert_int_equal(fake_loader.starts, 0);
+    assert_true(fake_returned == EFI_UNSUPPORTED);
+}

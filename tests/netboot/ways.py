@@ -1,0 +1,58 @@
+"""Each way in which a machine can come to run hvprobe/hvprobe.efi from the lab's server."""
+import subprocess
+
+from netboot.lab import LEASES, LEASES6, NAME, SERVER, SERVER6, http_boot
+from support import linux_guest, paths
+
+PROBE = "hvprobe/hvprobe.efi"
+EXAMPLES = paths.ROOT / "examples"
+
+
+def pxe(lab, *options):
+    lab.dnsmasq(*LEASES, f"dhcp-boot={PROBE}", *options)
+    return ["pxe"]
+
+
+def proxy_dhcp(lab, *options):
+    """The server that leases names a boot server that does not exist."""
+    lab.bare_dnsmasq("port=0", *LEASES, "dhcp-boot=,,192.0.2.99",
+                     f"dhcp-option=option:dns-server,{SERVER}", name="leases")
+    lab.dnsmasq("dhcp-range=192.0.2.0,proxy", f"pxe-service=X86-64_EFI,hvprobe,{PROBE}",
+                f"pxe-service=BC_EFI,hvprobe,{PROBE}", *options)
+    return ["pxe"]
+
+
+def pxe6(lab, *options):
+    lab.dnsmasq(*LEASES6, f"dhcp-option=option6:bootfile-url,tftp://[{SERVER6}]/{PROBE}", *options)
+    return ["pxe6"]
+
+
+def http(lab, *options):
+    lab.dnsmasq(*LEASES, *http_boot(f"http://{SERVER}/{PROBE}"), *options)
+    return ["http"]
+
+
+def https(lab, *options):
+    lab.dnsmasq(*LEASES, *http_boot(f"https://{NAME}/{PROBE}"), *options)
+    return ["http", *lab.trust()]
+
+
+def ipxe(lab, *options, build="ipxe.efi", script=f"chain {PROBE}\nexit 1"):
+    """The firmware gets iPXE by TFTP, and iPXE gets its script by HTTP."""
+    lab.serve({build: linux_guest.fetch("ipxe") / build, "start.ipxe": f"#!ipxe\n{script}\n"})
+    lab.dnsmasq(*LEASES, "dhcp-userclass=set:ipxe,iPXE", f"dhcp-boot=tag:!ipxe,{build}",
+                f"dhcp-boot=tag:ipxe,http://{SERVER}/start.ipxe", *options)
+    return ["pxe"]
+
+
+def snponly(lab, *options, **script):
+    return ipxe(lab, *options, build="snponly.efi", **script)
+
+
+def grub(lab, *options, script=EXAMPLES / "grub/netboot.cfg"):
+    lab.serve({"grub/grub.cfg": script})
+    subprocess.run(["grub-mkimage", "-O", "x86_64-efi", "-p", "/grub", "-o",
+                    lab.root / "grub/grub.efi", "efinet", "tftp", "http", "normal", "chain", "boot",
+                    "minicmd", "echo"], check=True)
+    lab.dnsmasq(*LEASES, "dhcp-boot=grub/grub.efi", *options)
+    return ["pxe"]
