@@ -2,7 +2,7 @@
 #ifndef HVP_CAPTURE_FIELDS_H
 #define HVP_CAPTURE_FIELDS_H
 
-#include "capture/capture.h"
+#include "capture/replay.h"
 
 typedef struct hvp_field hvp_field;
 

@@ -16,7 +16,6 @@ enum {
 
 /* Exception vectors. */
 enum {
-    HVP_DEBUG_TRAP = 1,
     HVP_INVALID_OPCODE = 6,
     HVP_PROTECTION_FAULT = 13,
     HVP_PAGE_FAULT = 14,

@@ -6,30 +6,14 @@
 
 #include "parse/trials.h"
 
+/* The processor has pushed the address to return to and, for some faults, an error code. */
 #ifdef __x86_64__
-#define WORD_SIZE      "8"
-#define RESUME_ADDRESS "%rsi"
-#define RETURN         "iretq"
+#define DROP_ERROR_CODE "add $8, %rsp\n"
+#define RESUME(vector)  "mov $" #vector ", %edi\nmov %rsi, (%rsp)\niretq"
 #else
-#define WORD_SIZE      "4"
-#define RESUME_ADDRESS "%esi"
-#define RETURN         "iretl"
+#define DROP_ERROR_CODE "add $4, %esp\n"
+#define RESUME(vector)  "mov $" #vector ", %edi\nmov %esi, (%esp)\niretl"
 #endif
-
-#define STACK "%" HVP_STACK_POINTER
-
-/* The CPU has pushed the flags, CS and the address. A debug trap must not come a second time. */
-#define RESUME(vector)                                                                             \
-    "mov $" #vector ", %edi\n"                                                                     \
-    "xchg " RESUME_ADDRESS ", (" STACK ")\n"                                                       \
-    "andl $~0x100, 2 * " WORD_SIZE "(" STACK ")\n" RETURN
-
-#define DROP_ERROR_CODE "add $" WORD_SIZE ", " STACK "\n"
-
-__attribute__((naked)) static void on_debug_trap(void)
-{
-    __asm__(RESUME(1));
-}
 
 __attribute__((naked)) static void on_invalid_opcode(void)
 {
@@ -75,7 +59,6 @@ static void fill_table(idt_gate table[HVP_EXCEPTION_COUNT], hvp_idt_register fir
 {
     size_t size = firmware.base ? firmware.limit + 1U : 0;
     hvp_copy(table, hvp_view(firmware.base, hvp_min(size, HVP_EXCEPTION_COUNT * sizeof *table)));
-    table[HVP_DEBUG_TRAP] = gate_to(on_debug_trap);
     table[HVP_INVALID_OPCODE] = gate_to(on_invalid_opcode);
     table[HVP_PROTECTION_FAULT] = gate_to(on_protection_fault);
     table[HVP_PAGE_FAULT] = gate_to(on_page_fault);

@@ -4,12 +4,6 @@
 
 #include "x86.h"
 
-#ifdef __x86_64__
-#define HVP_STACK_POINTER "rsp"
-#else
-#define HVP_STACK_POINTER "esp"
-#endif
-
 enum {
     HVP_EXCEPTION_COUNT = 32
 };
@@ -17,8 +11,8 @@ enum {
 /* The registers that go into guarded code, and those that come out. */
 typedef struct hvp_registers {
     uintptr_t a, b, c, d;
-    uintptr_t vector;  /* of the exception, or HVP_EXCEPTION_COUNT or more if there was none */
-    uintptr_t address; /* where the exception stopped the code */
+    uintptr_t vector; /* of the exception, or HVP_EXCEPTION_COUNT or more if there was none */
+    uintptr_t resume; /* where the handler goes on */
 } hvp_registers;
 
 /*
@@ -28,12 +22,12 @@ typedef struct hvp_registers {
 #define HVP_GUARDED(code, registers)                                                               \
     __asm__ volatile("mov %[none], %[vector]\n"                                                    \
                      "call 8f\n"                                                                   \
-                     "8: pop %[address]\n"                                                         \
-                     "add $9f - 8b, %[address]\n" code "\n"                                        \
+                     "8: pop %[resume]\n"                                                          \
+                     "add $9f - 8b, %[resume]\n" code "\n"                                         \
                      "9:"                                                                          \
                      : "+a"((registers).a), "+b"((registers).b), "+c"((registers).c),              \
                        "+d"((registers).d), [vector] "=&D"((registers).vector),                    \
-                       [address] "=&S"((registers).address)                                        \
+                       [resume] "=&S"((registers).resume)                                          \
                      : [none] "i"(HVP_EXCEPTION_COUNT)                                             \
                      : "cc", "memory")
 

@@ -87,10 +87,15 @@ typedef struct handle_kind {
     void (*add)(hvp_collection *from, void *protocol);
 } handle_kind;
 
+static const char *listing_fault(EFI_STATUS status)
+{
+    return status == EFI_OUT_OF_RESOURCES ? "out of memory" : "the firmware could not list them";
+}
+
 /* Frees the handles. */
 static void add_all(hvp_collection *from, const handle_kind *kind, hvp_handles handles)
 {
-    const char *fault = handles.failed ? "out of memory" : NULL;
+    const char *fault = handles.failed ? listing_fault(handles.status) : NULL;
     for (UINTN i = 0; i < handles.count && !handles.failed; i++) {
         void *protocol = hvp_protocol(handles.at[i], kind->guid);
         if (hvp_is_readable(&from->map, protocol, kind->protocol_size))
@@ -107,8 +112,10 @@ static void add_all(hvp_collection *from, const handle_kind *kind, hvp_handles h
 static void *make_room(hvp_handles *handles, size_t entry_size)
 {
     void *room = handles->count ? hvp_allocate(handles->count * entry_size) : NULL;
-    if (handles->count && !room)
+    if (handles->count && !room) {
         handles->failed = true;
+        handles->status = EFI_OUT_OF_RESOURCES;
+    }
     return room;
 }
 

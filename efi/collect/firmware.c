@@ -23,15 +23,9 @@ typedef struct cc_protocol {
     EFI_STATUS(EFIAPI *get_capability)(struct cc_protocol *self, cc_capability *capability);
 } cc_protocol;
 
-static void *locate(const EFI_GUID *guid)
-{
-    void *protocol = NULL;
-    return EFI_ERROR(hvp_boot->LocateProtocol((EFI_GUID *)guid, NULL, &protocol)) ? NULL : protocol;
-}
-
 void *hvp_locate_readable(const hvp_collection *from, const EFI_GUID *guid, size_t size)
 {
-    void *protocol = locate(guid);
+    void *protocol = hvp_any_protocol(guid);
     return hvp_is_readable(&from->map, protocol, size) ? protocol : NULL;
 }
 
@@ -50,10 +44,10 @@ void hvp_collect_firmware_vendor(hvp_collection *from)
 void hvp_collect_guest_markers(hvp_collection *from)
 {
     bool *markers = from->facts.markers;
-    markers[HVP_MARKER_XENBUS] = locate(&xenbus);
-    markers[HVP_MARKER_XENIO] = locate(&xenio);
-    markers[HVP_MARKER_VMBUS] = locate(&vmbus);
-    markers[HVP_MARKER_HYPERV] = locate(&hyperv);
+    markers[HVP_MARKER_XENBUS] = hvp_any_protocol(&xenbus);
+    markers[HVP_MARKER_XENIO] = hvp_any_protocol(&xenio);
+    markers[HVP_MARKER_VMBUS] = hvp_any_protocol(&vmbus);
+    markers[HVP_MARKER_HYPERV] = hvp_any_protocol(&hyperv);
 
     uint8_t byte;
     UINTN size = 0;

@@ -18,18 +18,24 @@ typedef struct processor {
     bool hypervisor_bit, ancient;
 } processor;
 
+static void answer_with(hvp_cpuid_leaf *leaf, uint32_t eax, uint32_t ebx, uint32_t ecx,
+                        uint32_t edx)
+{
+    *leaf = (hvp_cpuid_leaf){leaf->leaf, eax, ebx, ecx, edx, leaf->subleaf};
+}
+
 static void answer_hypervisor_leaf(hvp_bytes signature, hvp_cpuid_leaf *leaf)
 {
     uint32_t offset = leaf->leaf & 0xFF;
     if (offset == 0)
-        *leaf = (hvp_cpuid_leaf){leaf->leaf, leaf->leaf + 12, hvp_le32(signature, 0),
-                                 hvp_le32(signature, 4), hvp_le32(signature, 8)};
+        answer_with(leaf, leaf->leaf + 12, hvp_le32(signature, 0), hvp_le32(signature, 4),
+                    hvp_le32(signature, 8));
     else if (offset == 1 && hvp_equals(signature, "Microsoft Hv"))
         leaf->eax = hvp_le32(hvp_text("Hv#1"), 0);
     else if (offset == 3) /* Hyper-V: a root partition, an isolated guest or a plain one */
         leaf->ebx = one_in(2) ? 1 : one_in(2) << 22;
     else if (offset == 4) /* Xen: the domain's id */
-        *leaf = (hvp_cpuid_leaf){leaf->leaf, .eax = 1 << 4, .ecx = one_in(2)};
+        answer_with(leaf, 1 << 4, 0, one_in(2), 0);
     else
         leaf->ebx = random_below(4);
 }
@@ -46,18 +52,19 @@ static bool answer_cpuid(void *context, hvp_cpuid_leaf *leaf)
     const processor *cpu = context;
     uint32_t number = leaf->leaf, range = (number - HVP_LEAF_HYPERVISOR) >> 8;
     hvp_bytes part = hvp_skip(cpu->brand, 16 * (size_t)(number & 7) - 32);
-    *leaf = (hvp_cpuid_leaf){.leaf = number};
+    answer_with(leaf, 0, 0, 0, 0);
     if (number == 0)
-        *leaf = (hvp_cpuid_leaf){0, 13, hvp_le32(cpu->vendor, 0), hvp_le32(cpu->vendor, 8),
-                                 hvp_le32(cpu->vendor, 4)};
+        answer_with(leaf, 13, hvp_le32(cpu->vendor, 0), hvp_le32(cpu->vendor, 8),
+                    hvp_le32(cpu->vendor, 4));
     else if (number == 1)
-        *leaf = (hvp_cpuid_leaf){1, 0x6F8, 0, (uint32_t)cpu->hypervisor_bit << 31,
-                                 cpu->ancient ? 1 : SSE2};
+        answer_with(leaf, 0x6F8, 0, (uint32_t)cpu->hypervisor_bit << 31, cpu->ancient ? 1 : SSE2);
+    else if (number == 7 || number == 0x80000001)
+        answer_with(leaf, random_below(3), 0, RANDOM_WORD(), 0);
     else if (number == 0x80000000)
         leaf->eax = 0x80000008;
     else if (number > 0x80000000)
-        *leaf = (hvp_cpuid_leaf){number, hvp_le32(part, 0), hvp_le32(part, 4), hvp_le32(part, 8),
-                                 hvp_le32(part, 12)};
+        answer_with(leaf, hvp_le32(part, 0), hvp_le32(part, 4), hvp_le32(part, 8),
+                    hvp_le32(part, 12));
     else if (range < HVP_COUNT(cpu->signatures))
         answer_hypervisor_leaf(cpu->signatures[range], leaf);
     else
@@ -78,7 +85,7 @@ static void add_processor(hvp_facts *facts)
         cpu.signatures[0] = hvp_text(RANDOM_OF(hosts));
         cpu.hypervisor_bit = true;
     }
-    hvp_read_cpuid(facts, answer_cpuid, &cpu);
+    hvp_read_cpuid_with_subleaves(facts, answer_cpuid, &cpu);
 }
 
 static void pick_pci_ids(const hvp_pci_sign *signs, uint16_t *vendor, uint16_t *device)
@@ -144,6 +151,37 @@ static void add_firmware(hvp_facts *facts)
     HVP_STORE(facts->warnings.text[0], text_matching("skipped*"));
 }
 
+static void add_trials(hvp_facts *facts)
+{
+    static const uint64_t values[] = {0, 6, 13, 14, 0xFFFFFC18, 0x564D5868, 0x554D4551, UINT64_MAX};
+    HVP_STORE(facts->trial_cpu_vendor, hvp_text(one_in(4) ? "CentaurHauls" : "GenuineIntel"));
+    facts->trial_cpu_signature = (hvp_number){true, RANDOM_WORD()};
+    for (size_t i = 0; i < HVP_TRIAL_COUNT; i++) {
+        hvp_trial_end end = wants_signature() ? HVP_COMPLETED : HVP_FAULTED;
+        if (!one_in(8))
+            facts->trials[i] = (hvp_trial_result){end, RANDOM_OF(values)};
+    }
+}
+
+static hvp_number random_number(uint64_t value)
+{
+    return one_in(2) ? (hvp_number){true, value} : (hvp_number){0};
+}
+
+static void add_inventory(hvp_facts *facts)
+{
+    facts->memory_bytes = random_number((uint64_t)RANDOM_WORD() << 12);
+    facts->cpu_count = random_number(1 + random_below(512));
+    facts->feature_control = random_number(random_below(8));
+    facts->vm_cr = random_number(random_below(32));
+    facts->exception_level = random_number(1 + random_below(2));
+    facts->has_el2 = (hvp_flag){true, one_in(2)};
+    facts->secure_boot = (hvp_flag){true, one_in(2)};
+    facts->tpm = (hvp_tpm)random_below(HVP_TPM_2_0 + 1);
+    HVP_STORE(facts->time, text_matching("20##-0#-1#T1#:##:##"));
+    HVP_STORE(facts->cpu_name, text_matching("*"));
+}
+
 const hvp_facts *random_facts(void)
 {
     hvp_facts *facts = memset(take_block(sizeof *facts), 0, sizeof *facts);
@@ -164,6 +202,10 @@ const hvp_facts *random_facts(void)
         facts->devicetree = random_devicetree();
     if (one_in(2))
         add_firmware(facts);
+    if (one_in(4))
+        add_trials(facts);
+    if (one_in(2))
+        add_inventory(facts);
     add_devices(facts);
     return facts;
 }

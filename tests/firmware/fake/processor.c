@@ -13,11 +13,18 @@ static void read_cpuid(hvp_facts *collected, const hvp_settings *wanted)
     collected->cpuid_count = facts.cpuid_count;
 }
 
+static void read_registers(hvp_facts *collected, const hvp_settings *wanted)
+{
+    (void)wanted;
+    collected->sev_status = facts.sev_status;
+}
+
 static void run_active_probes(hvp_facts *collected, const hvp_settings *wanted)
 {
     if (fake_active_probes)
         fake_active_probes(collected, wanted);
 }
 
-const hvp_arch hvp_this_arch = {
-    .readers = {[HVP_SOURCE_CPUID] = read_cpuid, [HVP_SOURCE_ACTIVE] = run_active_probes}};
+const hvp_arch hvp_this_arch = {.readers = {[HVP_SOURCE_CPUID] = read_cpuid,
+                                            [HVP_SOURCE_REGISTERS] = read_registers,
+                                            [HVP_SOURCE_ACTIVE] = run_active_probes}};
