@@ -37,11 +37,14 @@ static hvp_virtualization x86_virtualization(const hvp_machine *machine, hvp_ver
         return enabled_unless(control & FEATURE_CONTROL_LOCKED && !(control & FEATURE_CONTROL_VMX));
     if (hvp_has_svm(facts) && facts->vm_cr.known)
         return enabled_unless(facts->vm_cr.value & VM_CR_SVM_DISABLED);
-    if (hvp_has_vmx(facts) || hvp_has_svm(facts))
-        return HVP_VIRTUALIZATION_UNKNOWN;
+    if (hvp_has_vmx(facts) || hvp_has_svm(facts)) /* a hypervisor shows them only if they work */
+        return machine->cpu.hypervisor_bit ? HVP_VIRTUALIZATION_ENABLED
+                                           : HVP_VIRTUALIZATION_UNKNOWN;
 
-    /* Hyper-V and Xen hide both from the operating system that manages the host. */
+    /* Hyper-V and Xen hide both from the system that manages the host. Only Xen can do without. */
     bool hidden = machine->cpu.hypervisor_bit && verdict != HVP_VIRTUAL;
+    if (hidden && hvp_equals(hvp_signature(&machine->cpu.ranges[0]), "Microsoft Hv"))
+        return HVP_VIRTUALIZATION_ENABLED;
     bool svm_ruled_out = hvp_leaf(facts, LEAF_EXTENDED_FEATURES) ||
                          hvp_equals(HVP_FIELD(machine->cpu.vendor), "GenuineIntel");
     return svm_ruled_out && !hidden ? HVP_VIRTUALIZATION_UNSUPPORTED : HVP_VIRTUALIZATION_UNKNOWN;

@@ -57,7 +57,7 @@ static void list_smbios(hvp_bytes table, hvp_inventory *inventory)
     hvp_smbios_structure structure = {0};
     while (hvp_take_smbios_structure(&table, &structure)) {
         if (structure.type == HVP_SMBIOS_BIOS && !inventory->bios_date.size)
-            inventory->bios_date = hvp_view(NULL, 0);
+            inventory->bios_date = hvp_smbios_string(&structure, HVP_SMBIOS_RELEASE_DATE_OFFSET);
         else if (structure.type == HVP_SMBIOS_PROCESSOR)
             add_threads(structure.formatted, &threads);
         else if (structure.type == HVP_SMBIOS_MEMORY_DEVICE)

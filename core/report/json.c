@@ -123,8 +123,8 @@ typedef struct member {
 
 /* A key that has the name of its field. */
 #define FIELD(name, field_type)                                                                    \
-    .key = #name, .type = field_type, .offset = offsetof(hvp_result, name)
-#define WRITTEN_BY(name, writer) .key = name, .type = CUSTOM, .write = writer
+    .key = #name, .type = (field_type), .offset = offsetof(hvp_result, name)
+#define WRITTEN_BY(name, writer) .key = (name), .type = CUSTOM, .write = (writer)
 
 static void write_machine(const hvp_result *result, const hvp_sink *sink);
 

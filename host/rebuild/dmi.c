@@ -33,6 +33,14 @@ const hvp_dmi_field hvp_dmi_fields[HVP_DMI_FIELD_COUNT] = {
     {HVP_SMBIOS_CHASSIS, 0x15, NULL, "SKU Number", NULL}, /* as the draft has no elements */
 };
 
+size_t hvp_find_dmi_file(hvp_bytes name)
+{
+    for (size_t i = 0; i < HVP_DMI_FIELD_COUNT; i++)
+        if (hvp_dmi_fields[i].file && hvp_is_id(name, hvp_dmi_fields[i].file))
+            return i;
+    return HVP_DMI_FIELD_COUNT;
+}
+
 /* Linux prints the number, and dmidecode its name. 0 if it is neither. */
 static uint32_t chassis_type_of(hvp_bytes text)
 {

@@ -18,6 +18,9 @@ typedef struct hvp_dmi_field {
 
 extern const hvp_dmi_field hvp_dmi_fields[HVP_DMI_FIELD_COUNT];
 
+/* The index of the field that has a file of this name, or HVP_DMI_FIELD_COUNT. */
+size_t hvp_find_dmi_file(hvp_bytes name);
+
 typedef struct hvp_dmi_values {
     hvp_bytes text[HVP_DMI_FIELD_COUNT]; /* `data` is NULL for a field that was not shown */
     hvp_flag vm_bit;

@@ -1,0 +1,132 @@
+/* A folder of one machine's files. No file that is named like a capture's is skipped in silence. */
+#include "folder.h"
+
+#include "base/text.h"
+#include "content.h"
+
+typedef struct folder_state {
+    hvp_loader *loader;
+    const char *path;
+    bool is_capture, has_dmi_ids, has_facts;
+    const hvp_listed_file *chosen[HVP_CAPTURE_FILE_COUNT]; /* what was read as each file */
+} folder_state;
+
+static hvp_read_status fetch(folder_state *folder, const hvp_listed_file *listed, hvp_bytes *file)
+{
+    hvp_loader *loader = folder->loader;
+    loader->reading.replay.line = 0;
+    if (listed->kind == HVP_FILE_BROKEN_LINK)
+        return hvp_fail_reading(&loader->reading, HVP_DAMAGED,
+                                "it is a link to a file that does not exist");
+    int error = hvp_fetch_file(loader, folder->path, listed->name, file);
+    return error ? hvp_fail_with_error(loader, error) : HVP_READ;
+}
+
+/* A second file for the same place, such as cpuid.txt.bak beside cpuid.txt. */
+static hvp_read_status set_aside(folder_state *folder, const hvp_listed_file *listed)
+{
+    hvp_reading *reading = &folder->loader->reading;
+    const hvp_listed_file *chosen = folder->chosen[listed->index];
+    reading->replay.line = 0;
+    if (chosen->likeness != HVP_NAME_EXACT)
+        return hvp_fail_reading(reading, HVP_DAMAGED,
+                                "%s is there too; name the one that is meant %s", chosen->name,
+                                hvp_capture_files[listed->index].name);
+    if (listed->likeness != HVP_NAME_LEFT_BY_SAVE)
+        hvp_warn(&reading->replay.facts.warnings, "%s was not used, as %s is there", listed->name,
+                 chosen->name);
+    return HVP_READ;
+}
+
+static hvp_read_status read_named_file(folder_state *folder, const hvp_listed_file *listed)
+{
+    hvp_reading *reading = &folder->loader->reading;
+    if (folder->chosen[listed->index])
+        return set_aside(folder, listed);
+    hvp_bytes file;
+    hvp_read_status status = fetch(folder, listed, &file);
+    if (listed->likeness == HVP_NAME_LEFT_BY_SAVE)
+        return hvp_fail_reading(reading, HVP_DAMAGED,
+                                "a save was interrupted here; save the capture again");
+    if (status != HVP_READ)
+        return status;
+    if (!file.size) /* what a command that failed leaves behind */
+        hvp_warn(&reading->replay.facts.warnings, "%s is empty", listed->name);
+    folder->chosen[listed->index] = listed;
+    folder->has_facts = true;
+    return hvp_read_capture_file(reading, listed->index, file);
+}
+
+static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_file *listed)
+{
+    if (folder->has_dmi_ids && hvp_find_dmi_file(hvp_text(listed->name)) < HVP_DMI_FIELD_COUNT)
+        return HVP_READ;
+    hvp_bytes file;
+    hvp_read_status status = fetch(folder, listed, &file);
+    if (status == HVP_READ)
+        status = hvp_read_content(&folder->loader->reading, file);
+    folder->has_facts = folder->has_facts || status == HVP_READ;
+    /* Notes and pictures may be kept beside the facts. */
+    if (status == HVP_READ || status == HVP_UNRECOGNISED)
+        return HVP_READ;
+    /* A capture stands on its own files, whatever is wrong with the others. */
+    if (status != HVP_UNUSABLE && !folder->is_capture)
+        return status;
+    hvp_warn_of_unused_file(folder->loader, listed->name);
+    return HVP_READ;
+}
+
+static void settle_sources(hvp_reading *reading)
+{
+    const hvp_facts *facts = &reading->replay.facts;
+    reading->settled = (hvp_settled_sources){
+        .cpuid = facts->cpuid_count > 0,
+        .smbios = facts->smbios.size > 0,
+        .acpi = facts->acpi_count > 0,
+        .pci = facts->pci_count > 0,
+        .devicetree = facts->devicetree.size > 0,
+    };
+}
+
+static bool lists_dmi_ids(const hvp_folder_listing *listing)
+{
+    for (size_t i = 0; i < listing->file_count; i++)
+        if (hvp_find_dmi_file(hvp_text(listing->files[i].name)) < HVP_DMI_FIELD_COUNT)
+            return true;
+    return false;
+}
+
+/* With nothing to judge, the first file that was of a known kind has the most useful advice. */
+static hvp_read_status refuse_folder(folder_state *folder)
+{
+    hvp_reading *reading = &folder->loader->reading;
+    const hvp_warnings *warnings = &reading->replay.facts.warnings;
+    reading->replay.line = 0;
+    hvp_fail_reading(reading, HVP_UNRECOGNISED, "%s",
+                     warnings->count ? warnings->text[0]
+                                     : "no file in this folder is recognised; send the output of "
+                                       "`dmidecode`, `lscpu` or `lspci -nn`, or a capture");
+    return hvp_blame(folder->loader, HVP_UNRECOGNISED, folder->path, NULL);
+}
+
+hvp_read_status hvp_load_listed_files(hvp_loader *loader, const char *path,
+                                      const hvp_folder_listing *listing)
+{
+    folder_state folder = {loader, path, .is_capture = listing->kind == HVP_FOLDER_CAPTURE};
+    folder.has_facts = folder.has_dmi_ids =
+        lists_dmi_ids(listing) && hvp_load_dmi_ids(loader, path);
+    for (const hvp_listed_file *at = listing->files; at < listing->files + listing->file_count;
+         at++) {
+        bool is_named = at->likeness != HVP_NAME_UNLIKE;
+        hvp_read_status status =
+            is_named ? read_named_file(&folder, at) : read_other_file(&folder, at);
+        if (status != HVP_READ)
+            return hvp_blame(loader, status, path, at->name);
+        if (is_named)
+            settle_sources(&loader->reading);
+    }
+    if (!listing->file_count)
+        hvp_warn(&loader->reading.replay.facts.warnings,
+                 "the folder holds no capture file, such as cpuid.txt or smbios.bin");
+    return folder.has_facts || !listing->file_count ? HVP_READ : refuse_folder(&folder);
+}

@@ -1,0 +1,193 @@
+/* lspci, in each form that shows ids. The one-line forms go to the reader of pci.txt. */
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "capture/formats.h"
+#include "parse/facts.h"
+#include "paste.h"
+
+enum {
+    ROW_BYTES = 16,
+    NOT_SHOWN = 0xFFFF, /* as a subsystem id */
+};
+
+static hvp_pci_function *last_function(const hvp_paste *paste)
+{
+    hvp_replay *replay = &paste->reading->replay;
+    return &replay->functions[replay->facts.pci_count - 1];
+}
+
+static bool has_ids(const hvp_pci_function *function)
+{
+    return function->vendor_id != 0;
+}
+
+/* A function starts without ids; those that end without any are dropped. */
+static bool start_function(hvp_paste *paste, hvp_bytes slot, size_t line)
+{
+    hvp_reading *reading = paste->reading;
+    size_t *count = &reading->replay.facts.pci_count;
+    hvp_pci_function function;
+    if (!hvp_parse_pci_slot(slot, &function))
+        return false;
+    if (*count == HVP_MAX_PCI_FUNCTIONS) {
+        paste->failure = hvp_fail_reading(reading, HVP_DAMAGED,
+                                          "there are too many PCI functions (limit 16,384)");
+        return false;
+    }
+    size_t first_line = paste->lspci.first_line ? paste->lspci.first_line : line;
+    paste->lspci = (hvp_lspci_state){.first_line = first_line};
+    function.subsystem_vendor_id = function.subsystem_id = NOT_SHOWN;
+    reading->replay.functions[(*count)++] = function;
+    return true;
+}
+
+/* Reads the last function again, from `text`. False, with nothing changed, if that has no ids. */
+static bool read_one_line_form(hvp_paste *paste, hvp_bytes text)
+{
+    hvp_replay *replay = &paste->reading->replay;
+    size_t count = replay->facts.pci_count--;
+    bool read = hvp_read_pci_txt(replay, text);
+    replay->facts.pci_count = count;
+    return read;
+}
+
+/* A mail program may have wrapped the function's line before its ids. */
+static bool read_wrapped_line(hvp_paste *paste, hvp_bytes rest)
+{
+    char joined[2 * HVP_LONG_TEXT_SIZE];
+    return HVP_FORMAT(joined, "%.*s %.*s", HVP_SPAN(paste->lspci.unfinished), HVP_SPAN(rest)) &&
+           read_one_line_form(paste, hvp_text(joined));
+}
+
+/* "1af4", or with -nn "Red Hat, Inc. [1af4]". A name alone leaves `id` as it is. */
+static void read_id(hvp_bytes value, uint16_t *id)
+{
+    if (hvp_matches(value, "*[%%%%]"))
+        value = hvp_slice(value, value.size - 5, 4);
+    if (hvp_matches(value, "%%%%"))
+        *id = hvp_hex_at(value, 0, 4);
+}
+
+/* One line of what -vmm prints under "Slot:". */
+static bool read_record_line(hvp_pci_function *function, const hvp_line *line)
+{
+    const struct {
+        const char *key;
+        uint16_t *id;
+    } ids[] = {
+        {"Class", &function->class_code},     {"Vendor", &function->vendor_id},
+        {"Device", &function->device_id},     {"SVendor", &function->subsystem_vendor_id},
+        {"SDevice", &function->subsystem_id},
+    };
+    for (size_t i = 0; i < HVP_COUNT(ids); i++) {
+        if (hvp_is_id(line->key, ids[i].key)) {
+            read_id(line->value, ids[i].id);
+            return true;
+        }
+    }
+    if (hvp_is_id(line->key, "Rev"))
+        function->revision = (uint8_t)hvp_hex_at(line->value, 0, 2);
+    else if (hvp_is_id(line->key, "ProgIf"))
+        function->interface = (uint8_t)hvp_hex_at(line->value, 0, 2);
+    else
+        return false;
+    return true;
+}
+
+/* "00: 86 80 37 12 ...". With -x the ids are there even if the function's line has only names. */
+static bool read_hex_row(hvp_paste *paste, const hvp_line *line)
+{
+    hvp_lspci_state *state = &paste->lspci;
+    if (!hvp_matches(line->key, "%0") || line->value.size != 3 * (size_t)ROW_BYTES - 1)
+        return false;
+    if (hvp_hex_at(line->key, 0, 2) != state->header_size ||
+        state->header_size == sizeof state->header)
+        return true;
+    for (size_t i = 0; i < ROW_BYTES; i++)
+        state->header[state->header_size++] = (uint8_t)hvp_hex_at(line->value, 3 * i, 2);
+    hvp_pci_function function = *last_function(paste);
+    if (state->header_size == sizeof state->header &&
+        hvp_parse_pci_header(hvp_view(state->header, state->header_size), &function))
+        *last_function(paste) = function;
+    return true;
+}
+
+static bool read_detail(hvp_paste *paste, const hvp_line *line)
+{
+    hvp_lspci_state *state = &paste->lspci;
+    if (state->in_record)
+        return read_record_line(last_function(paste), line);
+    if (hvp_is_id(line->key, "Subsystem")) {
+        state->unfinished = hvp_view(NULL, 0);
+        if (hvp_matches(line->value, "*%%%%:%%%%*"))
+            hvp_read_pci_txt(&paste->reading->replay, line->text);
+        return true;
+    }
+    bool was_wrapped = state->unfinished.size && hvp_matches(line->text, "*[%%%%*]*") &&
+                       read_wrapped_line(paste, line->text);
+    state->unfinished = hvp_view(NULL, 0);
+    return was_wrapped || read_hex_row(paste, line);
+}
+
+bool hvp_read_lspci_line(hvp_paste *paste, const hvp_line *line)
+{
+    hvp_bytes rest = line->text, first = hvp_take_token(&rest);
+    /* -vm calls the slot "Device", as it does the device's id. */
+    bool may_be_record = hvp_is_id(line->key, "Slot") || hvp_is_id(line->key, "Device");
+    if (paste->reading->settled.pci)
+        return false;
+    if (may_be_record && start_function(paste, line->value, line->number)) {
+        paste->lspci.in_record = true;
+        return true;
+    }
+    if (rest.size && start_function(paste, first, line->number)) {
+        if (!read_one_line_form(paste, line->text))
+            paste->lspci.unfinished = line->text;
+        return true;
+    }
+    return line->continues && read_detail(paste, line);
+}
+
+static uint64_t slot_of(const hvp_pci_function *at)
+{
+    return (uint64_t)at->segment << 24 | (uint64_t)at->bus << 16 | (uint64_t)at->device << 8 |
+           at->function;
+}
+
+/* By slot. Of the listings of one function, the one that says most comes first. */
+static int compare_functions(const void *first, const void *second)
+{
+    const hvp_pci_function *a = first, *b = second;
+    if (slot_of(a) != slot_of(b))
+        return slot_of(a) < slot_of(b) ? -1 : 1;
+    if (has_ids(a) != has_ids(b))
+        return has_ids(a) ? -1 : 1;
+    return a->subsystem_vendor_id - b->subsystem_vendor_id;
+}
+
+/* People often send several forms of the same list. */
+void hvp_finish_lspci(hvp_paste *paste)
+{
+    hvp_replay *replay = &paste->reading->replay;
+    hvp_pci_function *functions = replay->functions;
+    size_t kept = 0;
+    if (!paste->lspci.first_line)
+        return;
+    qsort(functions, replay->facts.pci_count, sizeof *functions, compare_functions);
+    for (const hvp_pci_function *at = functions; at < functions + replay->facts.pci_count; at++) {
+        const hvp_pci_function *last = kept ? &functions[kept - 1] : NULL;
+        if (last && slot_of(last) == slot_of(at)) {
+            if (has_ids(at) &&
+                (at->vendor_id != last->vendor_id || at->device_id != last->device_id))
+                paste->failure = hvp_found_second_machine(paste->reading, "a PCI function");
+        } else if (has_ids(at)) {
+            functions[kept++] = *at;
+        } else {
+            hvp_advise(paste, paste->lspci.first_line,
+                       "lspci printed names and no ids; run `lspci -n -mm`, or add -nn");
+        }
+    }
+    replay->facts.pci_count = kept;
+    paste->recognised = paste->recognised || kept;
+}
