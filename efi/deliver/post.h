@@ -11,7 +11,4 @@ void prepare_post(void);
 /* Carries out --post. Says why on the console if it fails. */
 bool send_report(const hvp_result *result, const hvp_options *options);
 
-/* Kept until main.c calls send_report. */
-#define post_report(result, address, seconds) send_report(result, options)
-
 #endif

@@ -1,4 +1,5 @@
 """Servers on loopback for a guest to talk to."""
+import contextlib
 import http.server
 import socket
 import struct
@@ -6,11 +7,15 @@ import threading
 
 
 class Inventory(http.server.ThreadingHTTPServer):
-    """Keeps what is posted. The path says how to answer: /200, /500, /silent or /garbage."""
+    """
+    A web server that keeps what is posted. It answers a path in `replies` with those very bytes,
+    /silent with nothing, and any other path with the status that it starts with, such as /404.
+    """
 
-    def __init__(self):
+    def __init__(self, replies=None):
         super().__init__(("127.0.0.1", 0), InventoryHandler)
-        self.posts = []
+        self.replies = replies or {}
+        self.posts = []  # (path, headers, body) of each
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -19,25 +24,43 @@ class Inventory(http.server.ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def forwarding(self):
-        """For `-netdev user`: the guest reaches this server as 10.0.2.100."""
-        return f"guestfwd=tcp:10.0.2.100:80-cmd:busybox nc 127.0.0.1 {self.server_port}"
+    def forwarding(self, address="10.0.2.100"):
+        """For `-netdev user`: the guest reaches this server at `address`."""
+        return f"guestfwd=tcp:{address}:80-cmd:busybox nc 127.0.0.1 {self.server_port}"
 
 
 class InventoryHandler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.posts.append((self.path, self.headers, body))
-        if self.path == "/silent":
+        self.do_GET()
+
+    def do_GET(self):
+        if self.path in self.server.replies:
+            with contextlib.suppress(ConnectionError):  # the guest may have heard enough
+                self.wfile.write(self.server.replies[self.path])
+        elif self.path == "/silent":
             self.server.closing.wait()
-        elif self.path == "/garbage":
-            self.wfile.write(b"SSH-2.0-not-http\r\n")
         else:
             self.send_response(int(self.path[1:4]))
             self.end_headers()
 
     def log_message(self, *_):
         pass
+
+
+def reply(status="200 OK", *headers, body=b""):
+    return "\r\n".join([f"HTTP/1.1 {status}", *headers, "", ""]).encode() + body
+
+
+def redirect(status, location):
+    return reply(f"{status} Elsewhere", f"Location: {location}", "Content-Length: 0")
+
+
+def card(index, *settings, options=""):
+    """Arguments for QEMU: a card on a restricted network of its own. `settings` are for that."""
+    return ["-netdev", ",".join([f"user,id=n{index},restrict=on", *settings]),
+            "-device", f"virtio-net-pci,netdev=n{index},romfile={options}"]
 
 
 def checksum(data):
@@ -47,11 +70,12 @@ def checksum(data):
 
 class Wire:
     """
-    An Ethernet with a DHCP server, a DNS server that knows one name, and a router behind which
-    every port is closed. QEMU's restricted user network has neither DNS nor a router.
+    An Ethernet with a DHCP server and a router. Behind the router are a DNS server that knows one
+    name, and a host whose every port is closed. QEMU's restricted network has none of these.
     """
     MAC, ROUTER_MAC = bytes.fromhex("020000000001"), bytes.fromhex("020000000002")
-    SERVER, ROUTER, GUEST = (bytes([192, 0, 2, host]) for host in (53, 1, 100))
+    SERVER, ROUTER, GUEST = (bytes([192, 0, 2, host]) for host in (67, 1, 100))
+    DNS_SERVER = bytes([203, 0, 113, 53])
     NAME, ADDRESS = b"\x09inventory\x04test\0", bytes([198, 51, 100, 7])
 
     def __init__(self):
@@ -70,12 +94,13 @@ class Wire:
         with self.ours:
             while frame := self.ours.recv(2048):
                 kind, packet = frame[12:14], frame[14:]
-                if kind == b"\x08\x06" and packet[7] == 1 and packet[24:28] != self.GUEST:
+                is_arp_request = kind == b"\x08\x06" and packet[7] == 1
+                if is_arp_request and packet[24:28] in (self.SERVER, self.ROUTER):
                     mac = self.ROUTER_MAC if packet[24:28] == self.ROUTER else self.MAC
                     self.ours.send(frame[6:12] + mac + kind + packet[:7] + b"\2" + mac +
                                    packet[24:28] + packet[8:18])
-                elif kind == b"\x08\x00" and (reply := self.answer(frame[:6], packet)):
-                    self.ours.send(frame[6:12] + self.MAC + kind + reply)
+                elif kind == b"\x08\x00" and (answer := self.answer(frame[:6], packet)):
+                    self.ours.send(frame[6:12] + self.MAC + kind + answer)
 
     def answer(self, mac, packet):
         protocol, source, target = packet[9], packet[12:16], packet[16:20]
@@ -91,7 +116,8 @@ class Wire:
             return None
         data = self.dns(payload[8:]) if port == 53 else self.dhcp(payload[8:])
         datagram = payload[2:4] + payload[:2] + struct.pack("!HH", 8 + len(data), 0) + data
-        return self.ip(protocol, self.SERVER, source if port == 53 else b"\xff" * 4, datagram)
+        ends = (target, source) if port == 53 else (self.SERVER, b"\xff" * 4)
+        return self.ip(protocol, *ends, datagram)
 
     @staticmethod
     def ip(protocol, source, target, payload):
@@ -102,7 +128,8 @@ class Wire:
         kind = b"\2" if b"\x35\1\1" in request[240:] else b"\5"
         return (b"\2" + request[1:16] + self.GUEST + self.SERVER + request[24:240] +
                 b"\x35\1" + kind + b"\x36\4" + self.SERVER + b"\x33\4\0\0\x0e\x10" +
-                b"\1\4\xff\xff\xff\0" + b"\3\4" + self.ROUTER + b"\6\4" + self.SERVER + b"\xff")
+                b"\1\4\xff\xff\xff\0" + b"\3\4" + self.ROUTER + b"\6\4" + self.DNS_SERVER +
+                b"\xff")
 
     def dns(self, query):
         known = query[12:].startswith(self.NAME)
