@@ -70,6 +70,10 @@ GUESTS = [
     ("crosvm", "kvm", "kvm", smbios(vendor="ChromiumOS", product="crosvm")),
     ("lkvm", "kvm", "kvm", cpuid("LKVMLKVMLKVM")),
     ("lkvm", "kvm", "kvm", fadt("ARMLTD", "ARM-KVMT")),
+    ("stratovirt", "kvm", "kvm", fadt("STRATO", "VIRTFACP")),
+    ("libkrun", None, "vm-other", smbios(vendor="Libkrun", product="libkrun Virtual Machine")),
+    ("openvmm", "hyperv", "microsoft", cpuid("Microsoft Hv") | fadt("HVLITE", "HVLITETB")),
+    ("acrn", "acrn", "acrn", fadt("ACRNDM", "DMFACP")),
     ("acrn", "acrn", "acrn", cpuid("ACRNACRNACRN")),
     ("qnx", "qnx", "qnx", cpuid("QNXQVMBSQG")),
     ("qnx", "qnx", "qnx", cpuid(" QNXQVMBSQG ")),
@@ -91,6 +95,12 @@ GUESTS = [
         ("geniezone", machine("smccc_uid=d04e137e 8d48823b c169ee8c e7db1192")),
         ("virtage", smbios(vendor="HITACHI", product="BladeSymphony LPAR 3")),
         ("plex86", smbios(bios_vendor="Plex86")),
+        ("xvisor", machine("sbi_id=2")),
+        ("diosix", machine("sbi_id=5")),
+        ("fvp", fadt("ARMLTD", "ARM-VEXP")),
+        ("gem5", cpuid(bit=False, vendor="M5 Simulator")),
+        ("simics", smbios(vendor="Simics", product="Simics")),
+        ("spike", smbios(product="ucbbar,spike-bare")),
         ("neko", cpuid(bit=False, vendor="Neko Project")),
         ("fx32", cpuid(bit=False, vendor="Compaq FX!32")),
         ("realpc", cpuid(bit=False, vendor="Insignia 586")),
@@ -110,6 +120,14 @@ CLOUDS = [
     ("alibaba", smbios(product="Alibaba Cloud ECS")),
     ("openstack", smbios(product="OpenStack Nova")),
     ("huawei", smbios(product="OpenStack Nova", asset_tag="HUAWEICLOUD")),
+    ("ibm", smbios(asset_tag="ibmcloud")),
+    ("ibm", smbios(chassis_vendor="IBM:Cloud Compute Server 1.0:bx2-2x8")),
+    ("tencent", smbios(vendor="Smdbmds", product="KVM")),
+    ("bytedance", smbios(vendor="ByteDance Inc.", product="OpenStack Nova")),
+    ("jd", smbios(vendor="JD", product="JCloud Iaas Jvirt")),
+    ("baidu", pci("1d22:1380")), ("alibaba", pci("1ded:107f")),
+    ("aws", machine("disk=Amazon Elastic Block Store")),
+    ("oracle", machine("disk=ORACLE BlockVolume")),
     ("opentelekom", smbios(asset_tag="OpenTelekomCloud")),
     ("sap", smbios(asset_tag="SAP CCloud VM")),
     ("samsung", smbios(asset_tag="Samsung Cloud Platform")),
@@ -125,7 +143,8 @@ CLOUDS = [
         ("digitalocean", "DigitalOcean"), ("hetzner", "Hetzner"), ("vultr", "Vultr"),
         ("linode", "Linode"), ("linode", "Akamai"), ("scaleway", "Scaleway"), ("ovh", "OVHcloud"),
         ("upcloud", "UpCloud"), ("netcup", "netcup"), ("yandex", "Yandex"), ("nwcs", "NWCS"),
-        ("e24cloud", "e24cloud"), ("tilaa", "Tilaa"), ("outscale", "3DS Outscale")]),
+        ("e24cloud", "e24cloud"), ("tilaa", "Tilaa"), ("outscale", "3DS Outscale"),
+        ("tencent", "Tencent Cloud"), ("huawei", "Huawei Cloud"), ("opennebula", "OpenNebula")]),
 ]
 
 # name: the cloud, and the facts of a physical machine
@@ -140,6 +159,11 @@ TRAPS = {
     "ec2-without-the-vm-bit": ("aws", smbios(vendor="Amazon EC2", product="u1.host")),
     "hetzner-dedicated": ("hetzner", smbios(vendor="Hetzner", product="B450")),
     "alibaba-metal": ("alibaba", smbios(vendor="Alibaba Cloud", product="Alibaba Cloud ECS")),
+    "huawei-server": (None, smbios(vendor="Huawei", product="RH2288H V3")),
+    "ibm-server": (None, smbios(vendor="IBM", product="System x3650 M4")),
+    "bytedance-server": (None, smbios(vendor="ByteDance", product="ByteDance System")),
+    "tencent-surplus": (None, smbios(vendor="Inspur", oem=["Tencent-2U"])),
+    "arm-juno": (None, fadt("ARMLTD", "ARM-JUNO")),
     "chromebook": (None, smbios(bios_vendor="coreboot", vendor="Google", product="Octopus")
                    | pci("8086:31f0 1ae0:c000") | fadt("GOOGLE", "GOOGLE")),
     "mac": (None, smbios(vendor="Apple Inc.", product="MacBookPro16,1") | fadt("APPLE", "Apple00")),
@@ -198,6 +222,14 @@ def test_every_brand_and_cloud_has_a_case():
     clouds = {line.split()[0] for line in tool.run("--list", "clouds").stdout.splitlines()}
     assert brands == {case[0] for case in GUESTS + HOSTS} | {"none"}
     assert clouds == {case[0] for case in CLOUDS}
+
+
+def test_every_signature_table_is_in_the_test_of_all_rows():
+    header = (paths.ROOT / "core/signatures/signatures.h").read_text()
+    tried = (paths.ROOT / "tests/unit/test_signature_rows.c").read_text()
+    tables = set(re.findall(r"(hvp_\w+)\[\]", header))
+    assert len(tables) > 20
+    assert tables - set(re.findall(r"hvp_\w+", tried)) == set()
 
 
 def test_the_rule_fixtures_score_with_no_wrong_case():

@@ -190,6 +190,52 @@ TEST(virtual_pc_has_hypervs_strings_without_its_cpuid)
     assert_named("hyperv hyperv null null");
 }
 
+TEST(azure_takes_the_votes_of_virtual_pc_where_nothing_names_hyperv)
+{
+    add_pci(0x2955, 0x6E61, 0, 0);
+    assert_named("vpc vpc null null");
+    settings.hostname = RUNNER_NAME;
+    assert_named("azure-hyperv hyperv null azure");
+    assert_int_equal(result.candidate_count, 1);
+}
+
+TEST(a_cloud_names_its_own_brand_whichever_source_shows_the_cloud)
+{
+    add_native(FIRST_BASE, "KVMKVMKVM");
+    add_acpi_ids("AMAZON", "GRAVITON");
+    assert_named("aws-nitro kvm null aws");
+    assert_int_equal(result.candidate_count, 1);
+    add_native(FIRST_BASE, "XenVMMXenVMM");
+    assert_named("xen xen null aws");
+
+    start_afresh();
+    add_native(FIRST_BASE, "KVMKVMKVM");
+    hvp_add_disk(&facts, BYTES("Google PersistentDisk"), BYTES(""));
+    assert_named("gce kvm null gcp");
+
+    start_afresh();
+    add_hyperv_leaves(0);
+    add_pci(0x1414, 0x00BA, 0, 0);
+    assert_named("azure-hyperv hyperv null azure");
+}
+
+TEST(an_operator_comes_before_the_software_that_it_runs)
+{
+    add_system("Huawei Cloud", "OpenStack Nova", "1");
+    assert_named("qemu qemu null huawei");
+    add_chassis("Acme", 3, "OpenTelekomCloud");
+    assert_named("qemu qemu null opentelekom");
+}
+
+TEST(libkrun_has_no_hypervisor_until_one_names_itself)
+{
+    add_acpi_ids("LIBKRN", "LIBKRUN");
+    assert_named("libkrun null null null");
+    assert_id(result.systemd, "vm-other");
+    add_native(FIRST_BASE, "KVMKVMKVM");
+    assert_named("libkrun kvm null null");
+}
+
 TEST(qemu_on_a_ci_runner_stays_qemu_with_no_cloud)
 {
     add_native(FIRST_BASE, "TCGTCGTCGTCG");

@@ -178,3 +178,14 @@ TEST(a_uuid_of_all_00_or_all_ff_is_unset)
     poke(system, 16, UINT64_MAX, 8);
     assert_string_equal(judge()->machine.uuid, "");
 }
+
+TEST(a_seventeenth_structure_of_oem_strings_gives_a_warning)
+{
+    for (size_t i = 0; i < 15; i++)
+        add_oem_string("Acme");
+    add_oem_string("Xen");
+    assert_detected("oem-strings", "Xen");
+    assert_no_warning();
+    add_oem_string("Acme");
+    assert_warning("17 structures of type 11");
+}

@@ -80,6 +80,24 @@ TEST(makers_of_both_hardware_and_hypervisors_stay_physical)
     }
 }
 
+TEST(a_serial_number_or_asset_tag_is_the_owners_to_choose)
+{
+    add_system("Acme", "PC", "KVM");
+    add_chassis("Acme", 23, "Xen");
+    assert_answer("physical none");
+}
+
+TEST(what_a_listing_left_out_is_unavailable)
+{
+    add_structure(3, 6, BYTES(""));
+    add_pci(0x8086, 0x1237, 0xFFFF, 0xFFFF);
+    assert_unavailable("smbios-chassis");
+    assert_unavailable("chassis-type");
+    assert_unavailable("azure-asset-tag");
+    assert_unavailable("smbios-cloud");
+    assert_unavailable("pci-subsystem");
+}
+
 TEST(oem_strings_are_matched_but_never_quoted)
 {
     add_oem_string("vboxVer_7.0.12 hunter2");

@@ -48,6 +48,7 @@ void fix_checksum(hvp_bytes table);
 hvp_bytes add_table(hvp_bytes table);
 void add_acpi_ids(const char *oem_id, const char *table_id);
 void add_aml(const char *signature, hvp_bytes aml);
+void add_port_region(const char *name, uint16_t port); /* in a DSDT of its own */
 void add_fadt(const char *hypervisor_id);
 
 void add_pci(uint16_t vendor, uint16_t device, uint16_t subsystem_vendor, uint16_t subsystem);

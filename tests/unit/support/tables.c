@@ -97,6 +97,14 @@ void add_aml(const char *signature, hvp_bytes aml)
     add_table(table);
 }
 
+void add_port_region(const char *name, uint16_t port)
+{
+    hvp_bytes region = BYTES("\x5B\x80NAME\x01\x0B..\x0A\x08");
+    poke_text(region, 2, name);
+    poke(region, 8, port, 2);
+    add_aml("DSDT", region);
+}
+
 void add_fadt(const char *hypervisor_id)
 {
     hvp_bytes fadt = make_table("FACP", "DELL  ", "PE_SC3  ", 276);
