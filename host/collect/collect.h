@@ -34,4 +34,7 @@ void hvp_keep_pci_function(hvp_collection *from, const hvp_pci_function *functio
 /* Does nothing on a processor that has no CPUID instruction. */
 void hvp_collect_cpuid(hvp_collection *from);
 
+/* As %{arch} spells it; NULL for one that hvprobe.efi is not built for. */
+extern const char *const hvp_own_architecture;
+
 #endif

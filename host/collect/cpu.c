@@ -28,3 +28,15 @@ void hvp_collect_cpuid(hvp_collection *from)
 }
 
 #endif
+
+#if defined(__x86_64__)
+const char *const hvp_own_architecture = "x64";
+#elif defined(__i386__)
+const char *const hvp_own_architecture = "ia32";
+#elif defined(__aarch64__)
+const char *const hvp_own_architecture = "aa64";
+#elif defined(__riscv) && __riscv_xlen == 64
+const char *const hvp_own_architecture = "riscv64";
+#else
+const char *const hvp_own_architecture = NULL;
+#endif

@@ -58,8 +58,10 @@ static int converse(int channel, hvp_bytes config, uint64_t deadline, const hvp_
     return ETIMEDOUT;
 }
 
-int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *output)
+int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *output,
+                    int *exit_status)
 {
+    (void)signal(SIGCHLD, SIG_DFL); /* if it came ignored, curl's status would be lost */
     int channel[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel))
         return errno;
@@ -68,8 +70,11 @@ int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *out
     close(channel[1]);
     if (!error) {
         error = converse(channel[0], config, hvp_os_milliseconds() + milliseconds, output);
-        kill(child, SIGKILL); /* it has closed its output, or its time is up */
-        waitpid(child, NULL, 0);
+        if (error)
+            kill(child, SIGKILL);
+        int status = 0;
+        bool exited = waitpid(child, &status, 0) == child && WIFEXITED(status);
+        *exit_status = exited ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     }
     close(channel[0]);
     return error;

@@ -101,9 +101,9 @@ static int visit_entry(DIR *folder, const struct dirent *found, hvp_entry_visito
     if (!strcmp(entry.name, ".") || !strcmp(entry.name, ".."))
         return 0;
     /* Most file systems give the kind along with the name, which saves a system call. */
-    int error = 0;
+    int error = 0, descriptor = dirfd(folder);
     if (entry.is_link || found->d_type == DT_UNKNOWN)
-        error = describe(dirfd(folder), &entry);
+        error = descriptor < 0 ? EBADF : describe(descriptor, &entry);
     else
         entry.kind = kind_of_mode((mode_t)DTTOIF(found->d_type));
     return error ? error : visit(context, &entry);

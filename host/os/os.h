@@ -151,7 +151,8 @@ extern const char hvp_os_null_device[];
  * no other process sees it. All that curl prints goes to `output`. Gives ENOENT if there is no
  * curl, and ETIMEDOUT if it had to be stopped after `milliseconds`.
  */
-int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *output);
+int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *output,
+                    int *exit_status);
 
 /* A clock that never steps back. */
 uint64_t hvp_os_milliseconds(void);

@@ -12,23 +12,34 @@ typedef struct output_file {
     const char *name; /* as the user gave it */
     hvp_os_target target;
     const char *draft;
-    FILE *stream; /* only one draft is open at a time, however many there are */
-    const char *failure;
+    FILE *stream;                /* only one draft is open at a time, however many there are */
+    char failure[HVP_TEXT_SIZE]; /* the first; empty if there was none */
     bool has_report, has_facts;
     struct output_file *older;
 } output_file;
 
+static bool has_failed(const output_file *file)
+{
+    return file->failure[0];
+}
+
+static void refuse(output_file *file, const char *cause)
+{
+    if (!has_failed(file))
+        HVP_STORE(file->failure, hvp_text(cause));
+}
+
 static void note_error(output_file *file, int error)
 {
-    if (error && !file->failure)
-        file->failure = hvp_os_error_text(error);
+    if (error)
+        refuse(file, hvp_os_error_text(error));
 }
 
 static void close_draft(output_files *files)
 {
     output_file *file = files->open;
     if (file) {
-        note_error(file, close_stream(file->stream, !file->failure));
+        note_error(file, close_stream(file->stream, !has_failed(file)));
         file->stream = NULL;
     }
     files->open = NULL;
@@ -97,10 +108,10 @@ static void protect_inputs(output_file *file, const judged_machine *machine)
 {
     const char *path = file->target.path;
     if (is_part_of_capture(path, machine))
-        file->failure = "a capture's file has that name";
+        refuse(file, "a capture's file has that name");
     else if (file->target.has_content &&
              (is_same_as(path, machine->source) || is_same_as(path, machine->options->config)))
-        file->failure = "hvprobe reads that file";
+        refuse(file, "hvprobe reads that file");
 }
 
 void add_to_output(output_files *files, const judged_machine *machine)
@@ -110,11 +121,11 @@ void add_to_output(output_files *files, const judged_machine *machine)
         files->out_of_memory = true;
         return;
     }
-    if (!file->failure && file->target.path)
+    if (!has_failed(file) && file->target.path)
         protect_inputs(file, machine);
-    if (!file->failure && !file->stream)
+    if (!has_failed(file) && !file->stream)
         open_draft(files, file);
-    if (file->failure)
+    if (has_failed(file))
         return;
     hvp_sink sink = stream_sink(file->stream, false);
     hvp_render_json(machine->result, &sink);
@@ -126,12 +137,12 @@ void add_to_output(output_files *files, const judged_machine *machine)
 
 static void put_in_place(output_file *file)
 {
-    bool replaces = file->has_report && !file->failure;
+    bool replaces = file->has_report && !has_failed(file);
     if (replaces && !file->has_facts && file->target.has_content)
-        file->failure = "no facts were found, so the earlier file was kept";
+        refuse(file, "no facts were found, so the earlier file was kept");
     else if (replaces)
         note_error(file, hvp_os_rename(file->draft, file->target.path));
-    if (!replaces || file->failure)
+    if (!replaces || has_failed(file))
         (void)hvp_os_remove(file->draft);
 }
 
@@ -145,7 +156,7 @@ hvp_exit finish_output(output_files *files)
             put_in_place(file);
         else if (file->stream && file->stream != stdout && file->stream != stderr)
             note_error(file, close_stream(file->stream, false));
-        if (file->failure)
+        if (has_failed(file))
             status = complain("cannot write %s: %s", file->name, file->failure);
     }
     return status;

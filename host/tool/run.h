@@ -2,17 +2,19 @@
 #ifndef HVP_HOST_TOOL_RUN_H
 #define HVP_HOST_TOOL_RUN_H
 
+#include "options/parser.h"
 #include "output.h"
+#include "present.h"
 
-/* Start it zeroed but for the first two fields. Too large for a stack. */
+/* Start it zeroed but for `parser`. Too large for a stack. */
 typedef struct run {
     hvp_parser *parser;
-    hvp_sink out;
 
+    hvp_pool pool;
+    presenter shown;
     output_files outputs;
     path_table captures;
     hvp_result result;
-    size_t printed;
     bool bad_input, not_met, undelivered;
 } run;
 

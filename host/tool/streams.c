@@ -22,10 +22,20 @@ hvp_sink stream_sink(FILE *stream, bool colour)
     return (hvp_sink){write_stream, colour ? style_stream : NULL, stream};
 }
 
+static void write_message(void *context, const char *text, size_t length)
+{
+    (void)fflush(stdout);
+    write_stream(context, text, length);
+}
+
+hvp_sink message_sink(void)
+{
+    return (hvp_sink){.write = write_message, .context = stderr};
+}
+
 hvp_exit complain(const char *format, ...)
 {
-    hvp_sink errors = stream_sink(stderr, false);
-    (void)fflush(stdout);
+    hvp_sink errors = message_sink();
     hvp_put(&errors, "hvprobe: ");
     va_list arguments;
     va_start(arguments, format);

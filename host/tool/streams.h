@@ -7,6 +7,9 @@
 
 hvp_sink stream_sink(FILE *stream, bool colour);
 
+/* Standard error, after whatever is still waiting for standard output. */
+hvp_sink message_sink(void);
+
 /* Prints "hvprobe: ..." on standard error, and returns HVP_EXIT_ERROR. */
 hvp_exit complain(const char *format, ...) HVP_PRINTF(1);
 

@@ -1,0 +1,17 @@
+/* What the tool prints for each machine. */
+#ifndef HVP_HOST_TOOL_PRESENT_H
+#define HVP_HOST_TOOL_PRESENT_H
+
+#include "judged.h"
+
+/* Start it zeroed. */
+typedef struct presenter {
+    size_t reports;
+} presenter;
+
+void present_machine(presenter *shown, const judged_machine *machine);
+
+/* True if present_machine has already printed the very line that `--output -` asks for. */
+bool has_printed_output(const hvp_options *options);
+
+#endif

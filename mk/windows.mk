@@ -1,0 +1,37 @@
+# hvprobe.exe, cross-built by clang and lld with mingw-w64's headers and import libraries.
+MINGW ?= /usr/x86_64-w64-mingw32
+WINDOWS_CC = $(CLANG) --target=x86_64-w64-mingw32 --sysroot=$(MINGW)
+WINDOWS_FLAGS := $(COMMON_FLAGS) -O2 -ffunction-sections -fdata-sections -fno-ident
+WINDOWS_OBJECTS = $(patsubst %.c,$(BUILD)/windows/obj/%.o, \
+    $(SHARED_HOST_SOURCES) $(sort $(wildcard host/windows/*.c)))
+
+# Without gcc there is no libgcc, and all that is needed from it is the stack probe, which Windows
+# has under another name. With no timestamp, the same sources give the same file.
+WINDOWS_LINK = $(WINDOWS_CC) -fuse-ld=lld -nostdlib $(MINGW)/lib/crt2.o -L$(MINGW)/lib -s \
+    -Wl,--gc-sections,--no-insert-timestamp,--dynamicbase,--high-entropy-va,--nxcompat \
+    -Wl,-Xlink=-alternatename:___chkstk_ms=__chkstk,-u,__chkstk
+WINDOWS_LIBRARIES := -lmingw32 -lmingwex -lmsvcrt -lkernel32 -ladvapi32 -lsetupapi -liphlpapi -lntdll
+
+.PHONY: windows test-windows
+windows: $(BUILD)/windows/hvprobe.exe ## the tool for 64-bit Windows
+
+$(BUILD)/windows/obj/%.o: %.c $(RULES) mk/windows.mk | $(BUILD)/.tools-efi $(BUILD)/.tools-windows
+	mkdir -p $(@D)
+	$(WINDOWS_CC) $(WINDOWS_FLAGS) $(WARNINGS) $(FRAME_LIMIT) -MMD -MP -c $< -o $@
+
+$(BUILD)/windows/hvprobe.exe: $(WINDOWS_OBJECTS)
+	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
+	echo "built $@"
+
+# The same objects, with a fake for CPUID and for the calls that Wine only stubs.
+$(BUILD)/windows/hvprobe-fake.exe: $(BUILD)/windows/obj/tests/windows/fake.o \
+    $(filter-out %/host/collect/cpu.o,$(WINDOWS_OBJECTS))
+	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
+
+$(BUILD)/windows/helper.exe: $(BUILD)/windows/obj/tests/windows/helper.o
+	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
+
+test-windows: ## hvprobe.exe under Wine
+	scripts/setup.sh test wine
+	$(MAKE) host $(addprefix $(BUILD)/windows/,hvprobe.exe hvprobe-fake.exe helper.exe)
+	$(PYTEST) tests/windows
