@@ -11,14 +11,19 @@ enum {
     DEFAULT_PAUSE = 10
 };
 
-/* Someone who plugged in a stick must get to read the report, or the mistake in their file. */
+/*
+ * Someone who plugged in a stick, or chose hvprobe in a boot menu, must get to read the report or
+ * the mistake in their file. A shell or iPXE script gets no pause that it did not ask for.
+ */
 unsigned pause_of(const run *state)
 {
     const hvp_options *options = state->options;
     if (options->pause.known)
         return (unsigned)options->pause.value;
-    bool unread = !state->is_configured || (options->error[0] && !options->then);
-    return unread && state->from.by_boot_manager && state->from.on_disk ? DEFAULT_PAUSE : 0;
+    bool from_stick = state->from.by_boot_manager && state->from.way == FROM_DISK;
+    if (!state->is_configured)
+        return from_stick || state->from.by_boot_menu ? DEFAULT_PAUSE : 0;
+    return from_stick && options->error[0] && !options->then ? DEFAULT_PAUSE : 0;
 }
 
 static hvp_then planned_way_out(const hvp_options *options)

@@ -22,7 +22,8 @@ static run state;
 /* Makes the options final for this machine. False if an included file is unreadable or wrong. */
 static bool decide(const hvp_sink *screen)
 {
-    const hvp_subject subject = {.result = &state.result, .arch = HVP_ARCH};
+    const hvp_subject subject = {&state.result, HVP_ARCH,
+                                 state.from.has_mac ? state.from.mac : NULL};
     return hvp_decide(&parser, &subject, screen);
 }
 
@@ -109,6 +110,6 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
         say("begin");
     bool may_chain = false;
     hvp_exit status = obey(options, &may_chain);
-    release_settings_file();
+    close_options();
     return finish(&state, status, may_chain);
 }

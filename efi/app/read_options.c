@@ -1,11 +1,12 @@
 #include "read_options.h"
 
 #include "../console/console.h"
-
-#define CONFIG_NAME "hvprobe.conf"
+#include "../fetch/default_config.h"
 
 static fetched settings_file;
+static bool options_are_read; /* any file from now on is an include */
 static mac_need need;
+static char unreachable[HVP_LONG_TEXT_SIZE]; /* why hvprobe.conf could not be looked for */
 
 static void observe_option(void *context, const char *name, const char *value)
 {
@@ -22,45 +23,39 @@ mac_need macs_needed(void)
     return need;
 }
 
-void release_settings_file(void)
+static void release_settings_file(void)
 {
     hvp_free(settings_file.data);
     settings_file.data = NULL;
-}
-
-static const char *describe_config_fault(EFI_STATUS status)
-{
-    return status == EFI_BUFFER_TOO_SMALL ? "it is too large (limit 16 KiB)"
-                                          : describe_status(status);
 }
 
 static hvp_reading read_settings(void *context, const char *path, hvp_bytes *file,
                                  char error[HVP_LONG_TEXT_SIZE])
 {
     release_settings_file();
-    EFI_STATUS status = fetch(context, path, HVP_MAX_OPTION_BYTES, &settings_file);
+    EFI_STATUS status = options_are_read
+                            ? fetch_neighbour(context, path, HVP_MAX_OPTION_BYTES, &settings_file)
+                            : fetch(context, path, HVP_MAX_OPTION_BYTES, &settings_file);
     *file = hvp_view(settings_file.data, settings_file.size);
-    hvp_format(error, HVP_LONG_TEXT_SIZE, "%s", describe_config_fault(status));
+    hvp_format(error, HVP_LONG_TEXT_SIZE, "%s", settings_file.fault);
     return status == EFI_NOT_FOUND ? HVP_SETTINGS_MISSING
            : EFI_ERROR(status)     ? HVP_SETTINGS_UNREADABLE
                                    : HVP_SETTINGS_READ;
 }
 
-/* Returns whether there is one. iPXE passes options itself, and may have no TFTP server. */
+/* Returns whether there is one. */
 static bool read_default_config(hvp_parser *parser, const origin *from)
 {
     fetched file;
-    EFI_STATUS status = from->by_ipxe
-                            ? EFI_NOT_FOUND
-                            : fetch_neighbour(from, CONFIG_NAME, HVP_MAX_OPTION_BYTES, &file);
-    if (status == EFI_NOT_FOUND)
-        return false;
-    if (EFI_ERROR(status))
-        hvp_reject(parser, "cannot read " CONFIG_NAME ": %s", describe_config_fault(status));
-    else
+    config_search outcome = fetch_default_config(from, &file);
+    if (outcome == CONFIG_FOUND)
         hvp_parse_config(parser, CONFIG_NAME, hvp_view(file.data, file.size));
+    else if (outcome == CONFIG_FAULTY)
+        hvp_reject(parser, "%s", file.fault);
+    else if (outcome == CONFIG_UNREACHABLE)
+        HVP_STORE(unreachable, hvp_text(file.fault));
     hvp_free(file.data);
-    return true;
+    return outcome == CONFIG_FOUND || outcome == CONFIG_FAULTY;
 }
 
 bool read_options(hvp_parser *parser, origin *from)
@@ -76,5 +71,14 @@ bool read_options(hvp_parser *parser, origin *from)
         hvp_reject(parser, "the options are not in readable memory");
     else
         hvp_parse_load_options(parser, from->load_options);
-    return parser->options.any || read_default_config(parser, from);
+    bool configured = parser->options.any || read_default_config(parser, from);
+    options_are_read = true;
+    return configured;
+}
+
+void close_options(void)
+{
+    release_settings_file();
+    if (unreachable[0])
+        say("%s", unreachable);
 }

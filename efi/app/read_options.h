@@ -17,7 +17,10 @@ typedef enum mac_need {
 /* What the options ask for, in any section. Cards must be started before the answer is known. */
 mac_need macs_needed(void);
 
-/* Frees the file that the parser read last. */
-void release_settings_file(void);
+/*
+ * Frees the file that the parser read last, and warns if hvprobe.conf was out of reach. Call it
+ * after the report, which would push the warning off the screen.
+ */
+void close_options(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "../console/keys.h"
 #include "../deliver/save.h"
+#include "../fetch/fetch.h"
 #include "../volume/removable.h"
 
 enum {
@@ -34,9 +35,21 @@ static void offer_other_volumes(const run *state, const char *reason)
         conclude_saving("the report", save_survey(state, device));
 }
 
+/*
+ * When GRUB starts hvprobe from an ISO file, it names the disk that holds the ISO. That may be an
+ * internal one, and may have a file of its own at the ISO's path, \EFI\BOOT\BOOTX64.EFI.
+ */
+static bool has_own_disk(const origin *from)
+{
+    if (from->way != FROM_DISK)
+        return false;
+    bool at_default_path = hvp_is_id(hvp_slice(hvp_text(from->path), 5, 4), "BOOT");
+    return !from->by_boot_menu || (!at_default_path && is_there(from, from->path));
+}
+
 void offer_survey(const run *state)
 {
-    if (!state->from.on_disk) {
+    if (!has_own_disk(&state->from)) {
         offer_other_volumes(state, "hvprobe has no disk of its own");
         return;
     }

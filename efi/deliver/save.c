@@ -63,7 +63,7 @@ bool conclude_saving(const char *what, EFI_STATUS status)
 /* Says why not, on behalf of `target`. */
 static bool open_own_folder(const run *state, hvp_bytes path, const char *target, EFI_FILE **folder)
 {
-    if (!state->from.on_disk)
+    if (state->from.way != FROM_DISK)
         return say("cannot write %s: hvprobe was not started from a disk", target);
     return conclude_saving(target, make_folder(state->from.device, path, folder));
 }
