@@ -28,10 +28,11 @@ $(BUILD)/windows/hvprobe-fake.exe: $(BUILD)/windows/obj/tests/windows/fake.o \
     $(filter-out %/host/collect/cpu.o,$(WINDOWS_OBJECTS))
 	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
 
-$(BUILD)/windows/helper.exe: $(BUILD)/windows/obj/tests/windows/helper.o
+$(BUILD)/windows/curl.exe: $(BUILD)/windows/obj/tests/windows/curl.o
 	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
 
+# Wine gets a network and a hostname of its own, so it reaches nothing outside.
 test-windows: ## hvprobe.exe under Wine
 	scripts/setup.sh test wine
-	$(MAKE) host $(addprefix $(BUILD)/windows/,hvprobe.exe hvprobe-fake.exe helper.exe)
-	$(PYTEST) tests/windows
+	$(MAKE) host $(addprefix $(BUILD)/windows/,hvprobe.exe hvprobe-fake.exe curl.exe)
+	HVPROBE_IN_NAMESPACES=1 unshare --map-root-user --net --uts $(PYTEST) $(or $(TESTS),tests/windows)

@@ -23,15 +23,13 @@ static void collect_hostname(hvp_collection *from)
         hvp_offer_hostname(&from->facts, hvp_text(system.nodename), "system");
 }
 
-static void collect_xen_dom0(hvp_collection *from)
+static bool is_xen_dom0(void)
 {
     char room[HVP_TEXT_SIZE];
-    bool *dom0 = &from->facts.markers[HVP_MARKER_XEN_DOM0];
     uint64_t features = 0;
     if (hvp_parse_hex(HVP_READ_START("sys/hypervisor/properties/features", room), &features))
-        *dom0 = features & XEN_FEATURE_DOM0;
-    else
-        *dom0 = hvp_matches(HVP_READ_START("proc/xen/capabilities", room), "*control_d*");
+        return features & XEN_FEATURE_DOM0;
+    return hvp_matches(HVP_READ_START("proc/xen/capabilities", room), "*control_d*");
 }
 
 /* A paravirtualized guest has no firmware tables, and may see the host's CPUID. */
@@ -39,7 +37,7 @@ static void collect_xen_domain(hvp_collection *from)
 {
     char room[HVP_SHORT_TEXT_SIZE];
     bool *markers = from->facts.markers;
-    collect_xen_dom0(from);
+    markers[HVP_MARKER_XEN_DOM0] = is_xen_dom0();
     bool on_xen = hvp_equals(HVP_READ_START("sys/hypervisor/type", room), "xen") ||
                   hvp_exists_in_sysroot("proc/xen");
     markers[HVP_MARKER_XEN_GUEST] = on_xen && !markers[HVP_MARKER_XEN_DOM0];
@@ -68,9 +66,6 @@ static const hvp_collection_step steps[] = {
     {HVP_SOURCE_SYSTEM, hvp_collect_cpu_count},
     {HVP_SOURCE_SYSTEM, hvp_collect_memory},
     {HVP_SOURCE_SYSTEM, hvp_collect_tpm},
-    /* These two sources show Xen in its control domain too, which must not pass for a guest. */
-    {HVP_SOURCE_CPUID, collect_xen_dom0},
-    {HVP_SOURCE_DEVICETREE, collect_xen_dom0},
 };
 
 static void store_time(hvp_facts *facts)

@@ -10,6 +10,7 @@ typedef struct judged_machine {
     const hvp_result *result;
     const hvp_options *options; /* final: its section is applied, and %{KEY} is filled in */
     bool refused;               /* its input was bad, which has been said already */
+    bool among_several;
 } judged_machine;
 
 /* True if nothing was found out, so that saving it could only destroy something better. */

@@ -98,8 +98,9 @@ static bool is_part_of_capture(const char *path, const judged_machine *machine)
     hvp_pool pool = {0};
     const char *folder = hvp_folder_of(&pool, path);
     const char *named = folder && folder[0] ? folder : ".";
-    bool is_part =
-        is_same_as(named, machine->source) || is_same_as(named, machine->options->capture);
+    bool is_part = is_same_as(named, machine->source) ||
+                   is_same_as(named, machine->options->capture) ||
+                   is_same_as(named, machine->options->compare);
     hvp_pool_free(&pool);
     return is_part;
 }
@@ -110,7 +111,8 @@ static void protect_inputs(output_file *file, const judged_machine *machine)
     if (is_part_of_capture(path, machine))
         refuse(file, "a capture's file has that name");
     else if (file->target.has_content &&
-             (is_same_as(path, machine->source) || is_same_as(path, machine->options->config)))
+             (is_same_as(path, machine->source) || is_same_as(path, machine->options->config) ||
+              is_same_as(path, machine->options->compare)))
         refuse(file, "hvprobe reads that file");
 }
 

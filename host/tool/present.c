@@ -18,6 +18,11 @@ static bool prints_json(const hvp_options *options)
     return options->json && !options->print && !options->quiet;
 }
 
+static bool prints_text(const hvp_options *options)
+{
+    return hvp_wants_text_report(options) && (!options->compare || options->all);
+}
+
 static bool outputs_to_stdout(const hvp_options *options)
 {
     return hvp_equals(hvp_text(options->output), "-") && !options->dry_run;
@@ -31,11 +36,11 @@ bool has_printed_output(const hvp_options *options)
 /* One word or a status must not hide that the answer rests on part of the facts. */
 static bool answers_without_warnings(const hvp_options *options)
 {
-    if (prints_json(options) || hvp_wants_text_report(options))
+    if (prints_json(options) || prints_text(options))
         return false;
     if (options->print && !options->quiet)
         return !hvp_is_id(hvp_text(options->print), "warnings");
-    return options->check || options->expectation_count || options->dry_run;
+    return options->check || options->expectation_count || options->dry_run || options->compare;
 }
 
 static void tell_warnings(const judged_machine *machine)
@@ -46,19 +51,47 @@ static void tell_warnings(const judged_machine *machine)
         complain("warning: %s%s%s", source ? source : "", source ? ": " : "", warnings->text[i]);
 }
 
+static void present_row(presenter *shown, const judged_machine *machine)
+{
+    if (!shown->has_rows) {
+        hvp_sink out = stream_sink(stdout, false);
+        hvp_start_rows(&shown->rows, machine->options->csv, &out);
+        shown->has_rows = true;
+    }
+    hvp_add_row(&shown->rows, machine->result);
+}
+
+/* Under `--output -`, the JSON takes the place of the text, so that it can go into a pipe. */
+static void present_text(presenter *shown, const judged_machine *machine)
+{
+    const hvp_options *options = machine->options;
+    if (!prints_text(options) || outputs_to_stdout(options))
+        return;
+    hvp_sink out = standard_output(options);
+    if (shown->reports++)
+        hvp_put(&out, "\n");
+    hvp_present_result(options, machine->result, &out);
+}
+
 void present_machine(presenter *shown, const judged_machine *machine)
 {
     const hvp_options *options = machine->options;
-    bool is_text = hvp_wants_text_report(options);
-    /* A script counts on one line a machine; a person has the message on standard error. */
-    if (machine->refused && !options->json && !options->print)
+    hvp_sink out = stream_sink(stdout, false);
+    /* A script counts on one line a machine, even for a refused one. A person has the message. */
+    if ((options->table || options->csv) && !options->quiet) {
+        present_row(shown, machine);
         return;
-    if (is_text && outputs_to_stdout(options)) /* the JSON takes its place, for a pipe */
-        return;
-    hvp_sink out = is_text ? standard_output(options) : stream_sink(stdout, false);
-    if (is_text && shown->reports++)
-        hvp_put(&out, "\n");
-    hvp_present_result(options, machine->result, &out);
+    }
+    if (options->json || options->print || (options->check && !machine->refused))
+        hvp_present_result(options, machine->result, &out);
+    else if (!machine->refused)
+        present_text(shown, machine);
     if (!machine->refused && answers_without_warnings(options))
         tell_warnings(machine);
+}
+
+void finish_presenting(presenter *shown)
+{
+    if (shown->has_rows)
+        hvp_finish_rows(&shown->rows);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../os/files.h"
+#include "../read/names.h"
 #include "base/text.h"
 #include "streams.h"
 
@@ -22,12 +23,14 @@ typedef struct replacement {
     slot *machine_txt;
     const char *marker; /* the draft of the unfinished machine.txt */
     intptr_t folder;
+    const char *path;
     const slot *at_fault;
+    const char *lookalike;
 } replacement;
 
-static int find_slot(replacement *job, const char *folder, const char *name, slot *file)
+static int find_slot(replacement *job, const char *name, slot *file)
 {
-    file->path = hvp_join_path(&job->pool, folder, name);
+    file->path = hvp_join_path(&job->pool, job->path, name);
     if (!file->path)
         return ENOMEM;
     if (!strcmp(name, "machine.txt"))
@@ -142,13 +145,34 @@ static void clean_up(const replacement *job, bool keep_backups)
     hvp_os_sync_folder(job->folder);
 }
 
-static int replace_files(replacement *job, const char *folder, const hvp_machine *machine)
+/* --from would read CPUID.TXT or pci.txt.txt in place of a file that this machine does not have. */
+static int refuse_lookalike(void *context, const hvp_entry *entry)
+{
+    replacement *job = context;
+    size_t index;
+    if (hvp_is_ignored_name(entry->name) || entry->kind == HVP_FILE_FOLDER)
+        return 0;
+    hvp_likeness likeness = hvp_compare_name(entry->name, &index);
+    if (likeness == HVP_NAME_UNLIKE || likeness == HVP_NAME_EXACT || !job->slots[index].is_empty)
+        return 0;
+    const char *path = hvp_join_path(&job->pool, job->path, entry->name);
+    if (!path)
+        return ENOMEM;
+    if (hvp_os_is_same_file(path, job->slots[index].path))
+        return 0;
+    job->lookalike = hvp_base_name(path);
+    return EEXIST;
+}
+
+static int replace_files(replacement *job, const hvp_machine *machine)
 {
     int error = 0;
     for (size_t i = 0; i < HVP_CAPTURE_FILE_COUNT && !error; i++)
-        error = find_slot(job, folder, hvp_capture_files[i].name, &job->slots[i]);
+        error = find_slot(job, hvp_capture_files[i].name, &job->slots[i]);
     for (size_t i = 0; i < HVP_CAPTURE_FILE_COUNT && !error; i++)
         error = draft_file(job, &hvp_capture_files[i], machine, &job->slots[i]);
+    if (!error)
+        error = hvp_os_list_folder(job->path, refuse_lookalike, job);
     return error ? error : swap_all_in(job);
 }
 
@@ -156,7 +180,11 @@ static void explain(const replacement *job, int code, bool restored, char error[
 {
     const char *name = job->at_fault ? hvp_base_name(job->at_fault->path) : NULL;
     const char *cause = hvp_os_error_text(code);
-    if (name && (code == ELOOP || code == ESPIPE || code == EISDIR))
+    if (job->lookalike)
+        hvp_format(error, HVP_LONG_TEXT_SIZE,
+                   "%s there would be read as part of it; remove that, or name another folder",
+                   job->lookalike);
+    else if (name && (code == ELOOP || code == ESPIPE || code == EISDIR))
         hvp_format(error, HVP_LONG_TEXT_SIZE, "%s there is %s; remove it, or name another folder",
                    name, code == ELOOP ? "a link" : "not a regular file");
     else if (name)
@@ -169,11 +197,11 @@ static void explain(const replacement *job, int code, bool restored, char error[
 
 bool replace_capture(const char *folder, const hvp_machine *machine, char error[HVP_LONG_TEXT_SIZE])
 {
-    replacement job = {0};
+    replacement job = {.path = folder};
     bool restored = true;
     int code = hvp_os_hold_folder(folder, &job.folder);
     if (!code) {
-        code = replace_files(&job, folder, machine);
+        code = replace_files(&job, machine);
         restored = !code || restore_all(&job);
         clean_up(&job, !restored);
         hvp_os_release_folder(job.folder);

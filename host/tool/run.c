@@ -1,13 +1,15 @@
 #include "run.h"
 
 #include "../collect/collect.h"
+#include "../fleet/compare.h"
+#include "../fleet/walk.h"
+#include "base/text.h"
 #include "capture.h"
 #include "command/decide.h"
 #include "command/plan.h"
 #include "options/gate.h"
 #include "parse/cpuid.h"
 #include "streams.h"
-#include "tool.h"
 #include "transfer.h"
 
 #define LEAF_EXTENDED_FEATURES 0x80000001U
@@ -27,11 +29,22 @@ static const char *architecture_of(const judged_machine *machine)
     return facts->sbi_id.known ? "riscv64" : NULL;
 }
 
+static hvp_exit capture_machine(run *state, const judged_machine *machine)
+{
+    if (!machine->among_several || !state->has_one_capture_folder)
+        return save_capture(&state->captures, machine);
+    if (!state->has_refused_capture)
+        complain("--capture saves one machine, but --from names several; put %%{serial} or "
+                 "%%{uuid} in its path");
+    state->has_refused_capture = true;
+    return HVP_EXIT_ERROR;
+}
+
 static void deliver(run *state, const judged_machine *machine)
 {
     const hvp_options *options = machine->options;
     if (options->capture && !machine->refused)
-        state->undelivered |= save_capture(&state->captures, machine) != HVP_EXIT_OK;
+        state->undelivered |= capture_machine(state, machine) != HVP_EXIT_OK;
     if (options->output && !has_printed_output(options))
         add_to_output(&state->outputs, machine);
     if (options->post && !machine->refused)
@@ -42,6 +55,9 @@ static void pass_gate(run *state, const judged_machine *machine)
 {
     const hvp_options *options = machine->options;
     hvp_sink out = stream_sink(stdout, false), messages = message_sink();
+    if (options->compare)
+        state->not_met |=
+            !hvp_compare(&state->baseline, machine->result, options->quiet ? NULL : &out);
     bool holds = hvp_gate_holds(options, machine->result, &messages);
     state->not_met |= !holds;
     if (options->dry_run)
@@ -73,19 +89,14 @@ static void report(run *state, judged_machine machine)
         deliver(state, &machine);
 }
 
-static void report_capture(run *state, const char *folder)
+static void report_input(void *context, const hvp_visited *input)
 {
-    static hvp_replay replay;
-    hvp_pool pool = {0};
-    char error[HVP_LONG_TEXT_SIZE];
-    bool loaded = load_capture(folder, &pool, &replay, error);
-    if (!loaded) {
-        complain("%s", error);
-        hvp_start_replay(&replay);
-        hvp_warn(&replay.facts.warnings, "%s", error);
-    }
-    report(state, (judged_machine){.source = folder, .facts = &replay.facts, .refused = !loaded});
-    hvp_pool_free(&pool);
+    if (input->error)
+        complain("%s", input->error);
+    report(context, (judged_machine){.source = input->name,
+                                     .facts = input->facts,
+                                     .refused = input->error,
+                                     .among_several = input->among_several});
 }
 
 /* The parser reads the options again for each machine, which may move its own copies. */
@@ -102,14 +113,13 @@ static const char **copy_paths(hvp_pool *pool, const char *const *paths, size_t 
 
 static void report_inputs(run *state)
 {
-    size_t count = state->parser->options.folder_count;
+    const hvp_options *options = &state->parser->options;
+    size_t count = options->folder_count;
     const char **paths = copy_paths(&state->pool, state->parser->folders, count);
-    if (!paths) {
+    if (paths)
+        hvp_walk_inputs(paths, count, options->quiet, report_input, state);
+    else
         state->bad_input = complain("out of memory");
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        report_capture(state, paths[i]);
 }
 
 static void report_this_machine(run *state)
@@ -122,12 +132,29 @@ static void report_this_machine(run *state)
     hvp_release(facts);
 }
 
+static bool load_baseline(run *state)
+{
+    const hvp_options *options = &state->parser->options;
+    const char *path = hvp_pool_join(&state->pool, options->compare, "", "");
+    char error[HVP_LONG_TEXT_SIZE] = "out of memory";
+    if (path && hvp_load_baseline(path, &options->settings, &state->baseline, error))
+        return true;
+    complain("%s", error);
+    return false;
+}
+
 hvp_exit judge_all(run *state)
 {
-    if (state->parser->options.folder_count)
+    const hvp_options *options = &state->parser->options;
+    if (options->compare && !load_baseline(state))
+        return HVP_EXIT_ERROR;
+    state->has_one_capture_folder =
+        options->capture && !hvp_has_placeholder(hvp_text(options->capture));
+    if (options->folder_count)
         report_inputs(state);
     else
         report_this_machine(state);
+    finish_presenting(&state->shown);
     state->undelivered |= finish_output(&state->outputs) != HVP_EXIT_OK;
     if (state->not_met && !state->bad_input)
         return HVP_EXIT_NOT_MET;

@@ -14,7 +14,8 @@ typedef struct run {
     presenter shown;
     output_files outputs;
     path_table captures;
-    hvp_result result;
+    hvp_result result, baseline;
+    bool has_one_capture_folder, has_refused_capture;
     bool bad_input, not_met, undelivered;
 } run;
 

@@ -128,6 +128,20 @@ def test_a_capture_replaces_only_regular_files(kvm, earlier, tmp_path, name, mak
     assert (tmp_path / "precious").read_text() == "mine" and not (tmp_path / "absent").exists()
 
 
+@pytest.mark.parametrize("name, status", [("PCI.TXT", 2), ("acpi.txt.txt", 2), ("cpuid.txt.bak", 0)])
+def test_a_file_that_would_be_read_with_the_capture_is_in_its_way(kvm, earlier, name, status):
+    (earlier / name).write_text("another machine's")
+    before = contents(earlier)
+    assert tool.run("--from", kvm, "--capture", earlier).returncode == status
+    assert (contents(earlier) == before) == (status == 2)
+
+
+def test_several_machines_do_not_go_into_one_capture(kvm, earlier, tmp_path):
+    run = tool.run("--from", tmp_path, "--capture", tmp_path / "one")
+    assert run.returncode == 2 and run.stderr.count("one machine") == 1
+    assert not (tmp_path / "one").exists()
+
+
 def test_a_hard_link_keeps_its_content(kvm, earlier, tmp_path):
     os.link(earlier / "cpuid.txt", tmp_path / "twin")
     before = (tmp_path / "twin").read_text()
