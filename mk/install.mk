@@ -2,8 +2,11 @@
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
 
+INSTALLED := host $(ALL_EFI) $(ALL_EFI_LIBRARIES) gnu-efi-library
+test-programs: $(INSTALLED)
+
 .PHONY: install uninstall
-install: host $(ALL_EFI) ## the tool, runner, library and .efi files, under DESTDIR and PREFIX
+install: $(INSTALLED) ## the tool, runner, library and .efi files, under DESTDIR and PREFIX
 	scripts/install.sh install $(BUILD) $(VERSION)
 
 uninstall: ## remove what install put there

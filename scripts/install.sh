@@ -4,6 +4,9 @@
 set -euo pipefail
 umask 022
 
+# shellcheck source=scripts/runner/architectures.sh
+source scripts/runner/architectures.sh
+
 action=$1 build=$2 version=$3
 prefix=${PREFIX?}
 prefix=${prefix/#\~\//${HOME:-}/} # not every shell expands the ~ of PREFIX=~/.local
@@ -19,8 +22,11 @@ each_file() {
     "$visit" 755 ovmf-run.sh bin/hvprobe-ovmf-run
     "$visit" 644 include/hvprobe.h include/hvprobe.h
     "$visit" 644 "$build/host/libhvprobe.a" lib/libhvprobe.a
-    "$visit" 644 packaging/hvprobe.pc.in lib/pkgconfig/hvprobe.pc
-    for arch in x64 ia32 aa64; do
+    "$visit" 644 "$build/gnu-efi/libhvprobe-efi.a" lib/libhvprobe-efi.a
+    for file in hvprobe hvprobe-efi; do
+        "$visit" 644 "packaging/$file.pc.in" "lib/pkgconfig/$file.pc"
+    done
+    for arch in $(architectures); do
         for file in hvprobe.efi libhvprobe.a; do
             "$visit" 644 "$build/$arch/$file" "lib/hvprobe/$arch/$file"
         done
@@ -35,10 +41,10 @@ each_file() {
     for file in scripts/{setup,make-image}.sh; do
         "$visit" 755 "$file" "share/hvprobe/$file"
     done
-    for file in scripts/packages.txt scripts/runner/*.sh; do
+    for file in scripts/{packages,architectures}.txt scripts/runner/*.sh; do
         "$visit" 644 "$file" "share/hvprobe/$file"
     done
-    for file in LICENSE examples/library/*.c; do
+    for file in LICENSE examples/library/{*.c,gnu-efi/{Makefile,uefi.c}}; do
         "$visit" 644 "$file" "share/doc/hvprobe/$file"
     done
 }

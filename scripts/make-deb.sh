@@ -27,7 +27,7 @@ add_files() {
     local doc=$stage/usr/share/doc/hvprobe
     DESTDIR=$stage PREFIX=/usr scripts/install.sh install "$build" "$version" >/dev/null
     strip "$stage/usr/bin/hvprobe"
-    strip --strip-debug --enable-deterministic-archives "$stage/usr/lib/libhvprobe.a"
+    strip --strip-debug --enable-deterministic-archives "$stage"/usr/lib/*.a
     mv "$doc/LICENSE" "$doc/copyright"
     printf 'hvprobe (%s) unstable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\n' "$version" \
         "$version" "$maintainer" "$(date -uR -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")" >"$doc/changelog"
@@ -52,8 +52,8 @@ Section: admin
 Priority: optional
 Description: tell physical machines from virtual ones, before any OS boots
  hvprobe names the hypervisor and the cloud, and shows the evidence for them.
- This package has the UEFI application for x64, ia32 and aarch64, the Linux
- tool, the C library, and a script that boots the application under QEMU.
+ This package has the UEFI application for x86, Arm and RISC-V, the Linux
+ tool, the C libraries, and a script that boots the application under QEMU.
  Only that script needs the recommended and suggested packages.
 CONTROL
 }

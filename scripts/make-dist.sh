@@ -4,6 +4,9 @@
 set -euo pipefail
 umask 022
 
+# shellcheck source=scripts/runner/architectures.sh
+source scripts/runner/architectures.sh
+
 build=$1 version=$2
 name=hvprobe-$version
 work=$(mktemp -d)
@@ -49,9 +52,16 @@ add_binaries() {
     DESTDIR=$work/root PREFIX=/usr/local scripts/install.sh install "$build" "$version" >/dev/null
     mv "$work/root/usr/local" "$work/$tree"
     pack "$tree"
-    for arch in x64 ia32 aa64; do
+    for arch in $(architectures); do
         install -m 644 "$build/$arch/hvprobe.efi" "$out/$name-$arch.efi"
     done
+    install -m 755 -s "$build/static/host/hvprobe" "$out/$name-static-$(uname -m)"
+    install -m 644 "$build/windows/hvprobe.exe" "$out/$name-x64.exe"
+}
+
+add_edk2_package() {
+    scripts/stage-edk2.sh "$work/$name-edk2/HvprobePkg" >/dev/null
+    pack "$name-edk2"
 }
 
 add_images() {
@@ -73,6 +83,7 @@ export SOURCE_DATE_EPOCH
 mkdir "$out"
 add_source
 add_binaries
+add_edk2_package
 add_images
 add_package
 (cd "$out" && sha256sum hvprobe* >SHA256SUMS)

@@ -3,11 +3,10 @@ import os
 import re
 import subprocess
 
-from support.paths import ROOT
+from support.paths import ARCHES, ROOT
 
 HERE = ROOT / "tests" / "shipping"
 V1 = HERE / "v1"
-ARCHES = ("x64", "ia32", "aa64")
 VERSION = re.search(r'#define HVP_VERSION "(.*)"', (ROOT / "include/hvprobe.h").read_text())[1]
 OUTER_SETTINGS = {"MAKEFLAGS", "MAKELEVEL", "MFLAGS", "PREFIX", "DESTDIR", "SIGN_KEY", "SIGN_CERT",
                   "SHIM", "CONF"}
@@ -29,7 +28,9 @@ def run(*command, **options):
 
 def make(*arguments, **options):
     """`make` in the checkout, without rebuilding what other tests are using."""
-    products = ["host", *(f"build/{arch}/hvprobe.efi" for arch in ARCHES)]
+    products = ["host", "runner", "gnu-efi-library",
+                *(f"build/{arch}/{name}" for arch in ARCHES
+                  for name in ("hvprobe.efi", "libhvprobe.a"))]
     return run("make", "-C", ROOT, *(f"--old-file={path}" for path in products), *arguments,
                **options)
 

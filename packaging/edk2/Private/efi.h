@@ -1,0 +1,13 @@
+/* Stands in for gnu-efi's header: the same declarations from MdePkg, under gnu-efi's names. */
+#ifndef HVP_EDK2_EFI_H
+#define HVP_EDK2_EFI_H
+
+#include <Uefi.h>
+
+#include <Protocol/DevicePath.h>
+#include <Protocol/LoadedImage.h>
+#include <Protocol/PciIo.h>
+#include <Protocol/PxeBaseCode.h>
+#include <Protocol/SimpleNetwork.h>
+
+#endif
