@@ -34,6 +34,14 @@ add_files() {
     gzip -9n "$doc/changelog" "$stage"/usr/share/man/man1/*
 }
 
+add_lintian_overrides() {
+    mkdir -p "$stage/usr/share/lintian/overrides"
+    cat >"$stage/usr/share/lintian/overrides/hvprobe" <<'OVERRIDES'
+# These archives hold PE/COFF objects for UEFI, whose code lintian cannot see.
+hvprobe: no-code-sections [usr/lib/hvprobe/*/libhvprobe.a]
+OVERRIDES
+}
+
 add_control() {
     local glibc
     glibc=$(newest_glibc_symbol)
@@ -59,5 +67,6 @@ CONTROL
 }
 
 add_files
+add_lintian_overrides
 add_control
 dpkg-deb --root-owner-group -Zxz --build "$stage" "$folder" >/dev/null

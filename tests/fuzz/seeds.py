@@ -173,9 +173,10 @@ SEEDS = {
 # A target's dictionary is the short string literals of this code, so it never goes stale.
 OPTION_CODE = ["options/*.c", "techniques/techniques.c", "signatures/brands.h"]
 VOCABULARY = {
-    "smbios": ["signatures/smbios.c", "signatures/clouds.c", "parse/smbios.c", "parse/hostname.c"],
+    "smbios": ["signatures/smbios.c", "signatures/clouds.c", "signatures/machines.c",
+               "parse/smbios.c", "parse/hostname.c"],
     "acpi": ["signatures/acpi.c", "parse/acpi.c", "parse/aml.c"],
-    "devicetree": ["signatures/acpi.c", "parse/devicetree.c"],
+    "devicetree": ["signatures/machines.c", "parse/devicetree.c"],
     "dhcp": ["techniques/environment.c"],
     "load_options": OPTION_CODE,
     "config": OPTION_CODE,

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.xdist_group("shipping")
 PROMISED = {
     "bin/hvprobe", "bin/hvprobe-ovmf-run", "include/hvprobe.h", "lib/libhvprobe.a",
     "lib/pkgconfig/hvprobe.pc", "share/hvprobe/hvprobe.schema.json",
+    "lib/libhvprobe-efi.a", "lib/pkgconfig/hvprobe-efi.pc",
     "share/man/man1/hvprobe.1", "share/man/man1/hvprobe-ovmf-run.1",
     "share/bash-completion/completions/hvprobe",
     "share/bash-completion/completions/hvprobe-ovmf-run",

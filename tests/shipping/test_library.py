@@ -1,12 +1,15 @@
 """The examples, built against the installed files with the commands of docs/library.md."""
 import json
 import os
+import re
 import shutil
 
 import pefile
 import pytest
 
 from shipping.tools import V1, documented, firmware_commands, run, shell
+from support import schema
+from support.paths import ROOT
 from support.tool import technique
 
 pytestmark = pytest.mark.xdist_group("shipping")
@@ -41,14 +44,37 @@ def test_the_linux_example_agrees_with_the_tool(in_examples, prefix, tmp_path, h
 
 
 def test_the_uefi_example_prints_what_the_page_shows(in_examples):
-    [commands] = documented("library.md", "In firmware")
-    assert [in_examples(commands)] == documented("library.md", "In firmware", "text")
+    [commands] = documented("library.md", "With clang")
+    assert [in_examples(commands)] == documented("library.md", "With clang", "text")
 
 
 @pytest.mark.parametrize("arch, machine", [("ia32", 0x14c), ("aa64", 0xaa64)])
 def test_the_uefi_example_links_for_the_other_architectures(in_examples, tmp_path, arch, machine):
     in_examples(firmware_commands(arch).split("hvprobe-ovmf-run")[0])
     assert pefile.PE(tmp_path / "example.efi").FILE_HEADER.Machine == machine
+
+
+def test_the_gnu_efi_example_builds_with_gcc_and_boots(in_examples):
+    [commands] = documented("library.md", "With gnu-efi")
+    report = json.loads(in_examples(commands).splitlines()[-1])
+    schema.validate(report)
+    assert (report["verdict"], report["brand"], report["warnings"]) == ("virtual", "qemu", [])
+    for name in ("vmid", "smbios-system", "acpi-ids", "pci-subsystem", "firmware-modules"):
+        assert technique(report, name)["status"] == "detected"
+
+
+def test_the_gnu_efi_library_shows_only_public_names(prefix):
+    listing = run("nm", "--defined-only", "--extern-only", "-j", prefix / "lib/libhvprobe-efi.a")
+    names = {name for name in listing.split() if not name.endswith(":")}
+    declared = set(re.findall(r"\b(hvp_\w+)\(", (prefix / "include/hvprobe.h").read_text()))
+    assert "hvp_collect_efi" in names and names <= declared
+
+
+def test_the_edk2_module_lists_every_source_of_the_folders_that_it_uses():
+    module = (ROOT / "packaging/edk2/HvprobeLib.inf").read_text()
+    listed = {ROOT / name for name in re.findall(r"^  (\S+\.[ch])$", module, re.M)}
+    assert listed == {path for folder in {path.parent for path in listed}
+                      for path in folder.iterdir()}
 
 
 @pytest.mark.parametrize("standard", ["c++11", "c++20"])

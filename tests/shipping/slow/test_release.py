@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from shipping.tools import ARCHES, VERSION, documented, files_under, firmware_commands, run, shell
+from shipping.tools import (ARCHES, V1, VERSION, documented, files_under, firmware_commands, run,
+                            shell)
 from support.paths import ROOT
 
 NEW = "9.8.7"  # in place of the version, to show that it has one source
@@ -64,7 +65,8 @@ def test_the_checksums_cover_every_file(release):
     assert {line.split(":")[0] for line in checked.splitlines()} == files - {"SHA256SUMS"}
     cpu, debian_cpu = run("uname", "-m").strip(), run("dpkg", "--print-architecture").strip()
     assert files == {"SHA256SUMS", f"{NAME}.tar.xz", f"{NAME}-linux-{cpu}.tar.xz", f"{NAME}.iso",
-                     f"{NAME}.img.xz", f"hvprobe_{NEW}_{debian_cpu}.deb",
+                     f"{NAME}.img.xz", f"hvprobe_{NEW}_{debian_cpu}.deb", f"{NAME}-x64.exe",
+                     f"{NAME}-static-{cpu}", f"{NAME}-edk2.tar.xz",
                      *(f"{NAME}-{arch}.efi" for arch in ARCHES)}
 
 
@@ -81,7 +83,8 @@ def test_the_source_archive_holds_the_tracked_files(release, origin):
     assert files == {"MANIFEST", *run("git", "ls-files", cwd=origin).splitlines()}
 
 
-@pytest.mark.parametrize("name", [f"{NAME}.tar.xz", *(f"{NAME}-{arch}.efi" for arch in ARCHES)])
+@pytest.mark.parametrize("name", [f"{NAME}.tar.xz", f"{NAME}.img.xz", f"{NAME}.iso",
+                                  f"{NAME}-x64.exe", *(f"{NAME}-{arch}.efi" for arch in ARCHES)])
 def test_the_source_archive_gives_the_same_bytes_again(release, unpacked, name):
     assert filecmp.cmp(release / "dist" / name, unpacked / "build/dist" / name, shallow=False)
 
@@ -100,6 +103,18 @@ def test_the_installed_runner_boots_with_the_clone_gone(release, arch):
 def test_the_packaged_runner_boots_with_the_clone_gone(release, tmp_path):
     run("dpkg", "-x", *(release / "dist").glob("*.deb"), tmp_path)
     assert booted_version(tmp_path / "usr/bin/hvprobe-ovmf-run", "--boot", "iso") == NEW
+
+
+def test_lintian_finds_no_error_in_the_package(release):
+    run("lintian", "--fail-on", "error", *(release / "dist").glob("*.deb"))
+
+
+def test_the_static_tool_needs_no_other_file_and_agrees_with_the_usual_one(release):
+    [static] = (release / "dist").glob("*-static-*")
+    assert "INTERP" not in run("readelf", "--program-headers", static)
+    assert "NEEDED" not in run("readelf", "--dynamic", static)
+    for arguments in (["--from", V1 / "capture", "--json"], ["--print", "techniques"]):
+        assert run(static, *arguments) == run(release / "installed/bin/hvprobe", *arguments)
 
 
 def test_the_binary_archive_runs_where_it_is_unpacked(release, tmp_path):
