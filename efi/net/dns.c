@@ -8,7 +8,7 @@ static const EFI_GUID udp4_guid = EFI_UDP4_PROTOCOL;
 
 enum {
     UDP = 17,
-    RETRIES = 8,
+    RETRIES = 3,
     RETRY_SECONDS = 2,
 };
 
@@ -102,8 +102,9 @@ bool lacks_family(const lookup *query)
 const char *read_answer(const lookup *query, family kind, hvp_address *address)
 {
     const dns_answer *answer = query->token.answer;
+    /* edk2 2022.11 ignores a negative answer that holds no record, such as dnsmasq gives. */
     if (query->token.status == EFI_TIMEOUT)
-        return "the DNS server did not answer";
+        return "the DNS server did not answer, or does not know the host";
     if (query->token.status == EFI_NOT_FOUND)
         return "the DNS server does not know the host";
     if (!EFI_ERROR(query->token.status) && answer && answer->count && answer->addresses)
