@@ -4,14 +4,7 @@
 
 # Prints "--option VALUE", a line each.
 _hvprobe_usage() {
-    "$1" --help 2>/dev/null | sed -nE 's/^  (--[a-z-]+( [^ ]+)?).*/\1/p'
-}
-
-_hvprobe_efi_usage() {
-    _hvprobe_usage "$tool" | grep -vE '^--(from|read-variable)\b'
-    printf '%s\n' --set-variable --clear-variable '--set-hostname NAME' '--post URL' \
-        '--post-timeout SECONDS' '--chain FILE' '--chain-args TEXT' \
-        '--then return|next|menu|shutdown|reboot' '--pause SECONDS' --mark
+    "$@" --help 2>/dev/null | sed -nE 's/^  (--[a-z-]+( [^ ]+)?).*/\1/p'
 }
 
 # _hvprobe_column LIST N
@@ -19,20 +12,22 @@ _hvprobe_column() {
     "$tool" --list "$1" 2>/dev/null | awk -v n="$2" '$n != "-" { print $n }' | sort -u
 }
 
-# The top-level keys of a report: strings lose their punctuation, and nested values go.
+# The keys under "machine" are offered once its dot has been typed.
 _hvprobe_keys() {
-    "$tool" --json 2>/dev/null | sed -E 's/\\.//g; s/: "[^"]*"/: 0/g; s/\[[^]]*\]//g
-        s/: \{[^}]*\}/: 0/g' | grep -oE '"[a-z_]+":' | tr -d '":'
+    _hvprobe_column keys 1 | if [[ $value == *.* ]]; then cat; else grep -vF .; fi
 }
 
 _hvprobe_expected() {
     case $value in
     brand=*) _hvprobe_column brands 1 ;;
-    hypervisor=*) echo none && _hvprobe_column brands 2 ;;
-    cloud=*) echo none && _hvprobe_column clouds 1 ;;
-    confidential=*) echo none sev sev-es sev-snp tdx vbs cca ;;
+    hypervisor=*) echo none unknown && _hvprobe_column brands 2 ;;
+    cloud=*) echo none unknown && _hvprobe_column clouds 1 ;;
+    confidential=*) echo none unknown sev sev-es sev-snp tdx vbs cca ;;
+    disguised=*) echo true false none unknown ;;
+    detected=* | clear=*) _hvprobe_column techniques 1 ;;
     *[=,]*) echo physical virtual unknown ;;
-    *) echo physical virtual unknown verdict= brand= hypervisor= cloud= confidential= ;;
+    *) echo physical virtual unknown {verdict,brand,hypervisor,cloud,confidential,disguised}= \
+        detected= clear= ;;
     esac
 }
 
@@ -43,7 +38,8 @@ _hvprobe_values() {
     --disable) _hvprobe_column techniques 1 && _hvprobe_column techniques 2 ;;
     --expect) _hvprobe_expected ;;
     --print) _hvprobe_keys ;;
-    --list) echo techniques brands clouds ;;
+    --list) echo techniques brands clouds keys ;;
+    --then) echo return next menu shutdown reboot ;;
     --set-variable) echo volatile persistent ;;
     *) [[ $2 != *\|* ]] || echo "${2//|/ }" ;;
     esac
@@ -67,7 +63,7 @@ _hvprobe() {
     read -a words <<<"${COMP_LINE:0:COMP_POINT}_"
     value=${words[-1]%_} option=${words[-2]} tool=${program%-ovmf-run}
     if [[ $tool != "$program" && " ${words[*]} " == *' -- '* ]]; then
-        usage=$(_hvprobe_efi_usage)
+        usage=$(_hvprobe_usage "$tool" --dry-run)
     else
         usage=$(_hvprobe_usage "$program")
     fi
@@ -83,7 +79,7 @@ _hvprobe() {
         option=''
     fi
     name=$(awk -v option="$option" '$1 == option { print $2 }' <<<"$usage")
-    if [[ $name == FILE ]]; then
+    if [[ $name == @(FILE|PATH...|CAPTURE) ]]; then
         _hvprobe_offer_paths -f
     elif [[ $name == DIR* ]]; then
         _hvprobe_offer_paths -d

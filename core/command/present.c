@@ -51,11 +51,17 @@ static void list_clouds(const hvp_sink *sink)
         hvp_print(sink, "%-17s %s\n", hvp_clouds[i].id, hvp_clouds[i].name);
 }
 
+static void list_keys(const hvp_sink *sink)
+{
+    for (size_t i = 0; hvp_json_key(i); i++)
+        hvp_print(sink, "%s\n", hvp_json_key(i));
+}
+
 bool hvp_present_information(const hvp_options *options, hvp_platform platform,
                              const hvp_sink *sink)
 {
     if (options->help)
-        write_help(platform, sink);
+        write_help(options->dry_run ? HVP_ON_EFI : platform, sink);
     else if (options->version)
         hvp_put(sink, "hvprobe " HVP_VERSION "\n");
     else if (options->list == HVP_LIST_TECHNIQUES)
@@ -64,6 +70,8 @@ bool hvp_present_information(const hvp_options *options, hvp_platform platform,
         list_brands(sink);
     else if (options->list == HVP_LIST_CLOUDS)
         list_clouds(sink);
+    else if (options->list == HVP_LIST_KEYS)
+        list_keys(sink);
     else
         return false;
     return true;

@@ -2,7 +2,7 @@
 #ifndef HVP_COMMAND_PRESENT_H
 #define HVP_COMMAND_PRESENT_H
 
-#include "options/parse.h"
+#include "options/options.h"
 
 /* Answers --help, --version or --list; false if none was given. */
 bool hvp_present_information(const hvp_options *options, hvp_platform platform,

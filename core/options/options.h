@@ -43,7 +43,8 @@ typedef enum hvp_listing {
     HVP_LIST_NOTHING,
     HVP_LIST_TECHNIQUES,
     HVP_LIST_BRANDS,
-    HVP_LIST_CLOUDS
+    HVP_LIST_CLOUDS,
+    HVP_LIST_KEYS
 } hvp_listing;
 
 typedef struct hvp_expectation {
@@ -80,10 +81,5 @@ typedef struct hvp_options {
     bool any;                   /* some option was given, even a wrong one */
     char error[HVP_ERROR_SIZE]; /* the first mistake; empty if there was none */
 } hvp_options;
-
-/* Until every front end includes it itself. */
-#ifndef HVP_OPTIONS_PARSER_H
-#include "options/parse.h"
-#endif
 
 #endif

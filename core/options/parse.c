@@ -84,10 +84,7 @@ static hvp_reading read_input(hvp_parser *parser, const char *path, hvp_input *i
                               char error[HVP_LONG_TEXT_SIZE])
 {
     hvp_bytes file;
-    hvp_reading reading =
-        parser->read_settings ? parser->read_settings(parser->context, path, &file, error)
-        : parser->read_file(parser->context, path, &file, error) ? HVP_SETTINGS_READ
-                                                                 : HVP_SETTINGS_UNREADABLE;
+    hvp_reading reading = parser->read_settings(parser->context, path, &file, error);
     if (reading == HVP_SETTINGS_READ)
         *input = hvp_decode_config(parser, path, file);
     return reading;

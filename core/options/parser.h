@@ -24,9 +24,6 @@ typedef enum hvp_reading {
 typedef hvp_reading hvp_settings_reader(void *context, const char *path, hvp_bytes *file,
                                         char error[HVP_LONG_TEXT_SIZE]);
 
-typedef bool hvp_file_reader(void *context, const char *path, hvp_bytes *file,
-                             char error[HVP_LONG_TEXT_SIZE]);
-
 /* A command line or a file. It is kept, because it is read again once the answer is known. */
 typedef struct hvp_input {
     const char *const *words; /* a command line that a shell has split, or else */
@@ -76,7 +73,6 @@ typedef struct hvp_progress {
 typedef struct hvp_parser {
     hvp_platform platform;
     hvp_settings_reader *read_settings;
-    hvp_file_reader *read_file;
     /* May be NULL. It hears of each option, also in sections that do not hold. */
     void (*observe)(void *context, const char *name, const char *value);
     void *context;

@@ -22,7 +22,7 @@ enum {
 /* In the order of hvp_then, hvp_storage and hvp_listing. */
 WORDS(then_words, "return", "next", "menu", "shutdown", "reboot")
 WORDS(storage_words, "volatile", "persistent")
-WORDS(list_words, "techniques", "brands", "clouds")
+WORDS(list_words, "techniques", "brands", "clouds", "keys")
 
 #define AT(name)   .field = offsetof(hvp_options, name)
 #define FLAG(name) TAKES_NOTHING, hvp_set_flag, AT(name)
@@ -101,9 +101,9 @@ const hvp_option hvp_option_table[] = {
     {"pause", "SECONDS", "count down before leaving; a key opens the menu",
      EFI, TAKES_VALUE, hvp_set_seconds, AT(pause)},
     {"mark", NULL, "print a first and a last line for scripts to find", EFI, FLAG(mark)},
-    {"list", "WHAT", "list the techniques, brands or clouds",
+    {"list", "WHAT", "list the techniques, brands, clouds, or the keys of --print",
      BOTH, TAKES_VALUE, hvp_set_choice, AT(list), .traits = EARLY, .vocabulary = list_words},
-    {"help", NULL, "print this help; also -h", BOTH, FLAG(help), .traits = EARLY},
+    {"help", NULL, "print this help, or with --dry-run that of hvprobe.efi; also -h", BOTH, FLAG(help), .traits = EARLY},
     {"version", NULL, "print the version", BOTH, FLAG(version), .traits = EARLY},
     {0},
 };

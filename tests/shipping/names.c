@@ -5,8 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "options/expectation.h"
 #include "options/parse.h"
+#include "options/placeholders.h"
 #include "options/table.h"
+#include "report/json.h"
 
 static void print_words(const char *kind, hvp_vocabulary *vocabulary)
 {
@@ -38,6 +41,10 @@ static void print_names(void)
     print_words("hypervisor", hvp_hypervisor_words);
     print_words("cloud", hvp_cloud_words);
     print_words("confidential", hvp_confidential_words);
+    print_words("disguised", hvp_disguised_words);
+    print_words("expect-key", hvp_expectation_keys);
+    print_words("placeholder", hvp_placeholder_keys);
+    print_words("print-key", hvp_json_key);
     print_words("technique", hvp_technique_words);
     for (hvp_source source = 0; source < HVP_SOURCE_COUNT; source++)
         printf("source %s\n", hvp_source_name(source));

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from shipping.tools import bare, help_options, run
+from shipping.tools import ARCHES, bare, help_options, run
 
 pytestmark = pytest.mark.xdist_group("shipping")
 
@@ -48,6 +48,8 @@ def test_the_runner_offers_the_options_of_the_efi_after_its_own(complete, names)
     ("hvprobe --expect brand=", ["brand"]),
     ("hvprobe --expect=hypervisor=", ["hypervisor"]),
     ("hvprobe --expect cloud=", ["cloud"]),
+    ("hvprobe --expect detected=", ["technique"]),
+    ("hvprobe --expect disguised=", ["disguised"]),
     ("hvprobe --expect confidential=", ["confidential"]),
     ("hvprobe-ovmf-run -- --check ", ["technique"]),
     ("hvprobe-ovmf-run -- --then ", ["then"]),
@@ -70,9 +72,12 @@ def test_print_offers_the_top_level_keys(complete, prefix):
     ("hvprobe --threshold ", set()),
     ("hvprobe --config ", {"a file", "folder"}),
     ("hvprobe --capture=", {"folder"}),
-    ("hvprobe --from folder ", {"folder"}),
+    ("hvprobe --from folder ", {"a file", "folder"}),
+    ("hvprobe --compare f", {"folder"}),
+    ("hvprobe --print machine.se", {"machine.serial", "machine.secure_boot"}),
+    ("hvprobe --expect disguised=t", {"true"}),
     ("hvprobe --from folder --js", {"--json"}),
-    ("hvprobe-ovmf-run --arch ", {"x64", "ia32", "aa64"}),
+    ("hvprobe-ovmf-run --arch ", set(ARCHES)),
     ("hvprobe-ovmf-run --boot=p", {"pxe"}),
     ("hvprobe-ovmf-run --efi a", {"a file"}),
 ])

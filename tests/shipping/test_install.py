@@ -99,7 +99,7 @@ def test_the_package_needs_libc_alone_and_recommends_the_runners_tools(package):
         return run("dpkg-deb", "--field", package, name).strip()
 
     assert re.fullmatch(r"libc6 \(>= 2\.[\d.]+\)", field("Depends"))
-    assert set(field("Recommends").split(", ")) == {"qemu-system-x86", "ovmf", "mtools"}
+    assert set(field("Recommends").split(", ")) == {"curl", "qemu-system-x86", "ovmf", "mtools"}
     assert {"qemu-efi-aarch64", "ovmf-ia32", "xorriso"} <= set(field("Suggests").split(", "))
     listing = run("dpkg-deb", "--contents", package).splitlines()
     assert {line.split()[1] for line in listing} == {"root/root"}
