@@ -7,21 +7,16 @@ set -euo pipefail
 build=$1 folder=$2
 boot=$folder/EFI/BOOT
 root=$(dirname -- "${BASH_SOURCE[0]}")/..
+# shellcheck source=scripts/runner/architectures.sh
+source "$root/scripts/runner/architectures.sh"
 
 fail() {
     echo "make images: $*" >&2
     exit 2
 }
 
-arch_of() {
-    local header
-    header=$(od -An -tu4 -j60 -N4 "$1")
-    case $(od -An -tx2 -j$((header + 4)) -N2 "$1" 2>/dev/null) in
-    *8664) echo x64 ;;
-    *014c) echo ia32 ;;
-    *aa64) echo aa64 ;;
-    *) fail "$1 is not a UEFI application for x64, ia32 or aa64" ;;
-    esac
+copy_for_notepad() {
+    sed 's/$/\r/' "$1" >"$2"
 }
 
 place_hvprobe() {
@@ -34,11 +29,12 @@ place_hvprobe() {
     fi
 }
 
-# shim starts grubARCH.efi, and MokManager when it does not trust that yet.
+# shim starts the file named grubARCH.efi. If it does not trust that yet, it starts MokManager.
 place_shim() {
     local shim=$1 arch manager
     [[ -r $shim ]] || fail "cannot read SHIM $shim"
-    arch=$(arch_of "$shim")
+    arch=$(architecture_of "$shim")
+    [[ -n $arch ]] || fail "$shim is not a UEFI application for one of: $(architectures | xargs)"
     for manager in "$(dirname -- "$shim")/mm$arch".efi{.signed,} ''; do
         [[ -r $manager ]] && break
     done
@@ -57,7 +53,7 @@ if [[ -n ${SIGN_CERT:-} ]]; then
     openssl x509 -in "$SIGN_CERT" -out "$certificate" || fail "$SIGN_CERT is not a certificate"
     openssl x509 -in "$certificate" -outform DER -out "$folder/hvprobe.cer"
 fi
-for arch in x64 ia32 aa64; do
+for arch in $(architectures); do
     place_hvprobe "$arch"
 done
 if [[ -f ${SHIM:-} ]]; then shims=("$SHIM"); else read -ra shims <<<"${SHIM:-}"; fi
@@ -67,5 +63,6 @@ done
 if [[ -n ${CONF:-} ]]; then
     cp -- "$CONF" "$boot/hvprobe.conf"
 else
-    sed 's/$/\r/' "$root/packaging/hvprobe.conf" >"$boot/hvprobe.conf" # for Notepad
+    copy_for_notepad "$root/packaging/hvprobe.conf" "$boot/hvprobe.conf"
 fi
+copy_for_notepad "$root/packaging/stick-README.txt" "$folder/README.txt"
