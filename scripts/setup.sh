@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: scripts/setup.sh GROUP...
-# Installs what those groups of packages.txt lack. It asks first on a terminal. Where it cannot
-# install, or with HVPROBE_NO_INSTALL=1, it names the packages and exits 2.
+# Installs the missing packages of those groups of packages.txt. On a terminal it asks first, and
+# without one it goes ahead. Where it cannot install, or with HVPROBE_NO_INSTALL=1, it names the
+# packages and exits 2.
 set -euo pipefail
 
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
@@ -29,17 +30,32 @@ sys.exit(not i.find_spec(sys.argv[1]))' "${probe#*:}" 2>/dev/null
     esac
 }
 
+# Whether apt has the package. Before apt's lists are first fetched, it may have any.
+is_offered() {
+    local offers
+    offers=$(apt-cache madison "$1" bash 2>/dev/null) || return 1
+    [[ -z $offers ]] || grep -q "^ *$1 " <<<"$offers"
+}
+
+# has_group GROUPS WANTED...
+has_group() {
+    local wanted
+    for wanted in "${@:2}"; do
+        [[ ,$1, != *,"$wanted",* ]] || return 0
+    done
+    return 1
+}
+
 find_missing() {
-    local package groups probe wanted
+    local package groups probe
     missing=()
     while read -r package groups probe; do
         [[ -z $package || $package == \#* ]] && continue
-        for wanted in "$@"; do
-            if [[ ,$groups, == *,$wanted,* ]]; then
-                is_present "$probe" || missing+=("$package")
-                break
-            fi
-        done
+        if has_group "$groups" "$@"; then
+            is_present "$probe" || missing+=("$package")
+        elif has_group "$groups" "${@/%/?}" && [[ ${HVPROBE_NO_INSTALL:-0} == 0 ]]; then
+            is_present "$probe" || ! is_offered "$package" || missing+=("$package")
+        fi
     done <"$here/packages.txt"
 }
 
@@ -66,6 +82,8 @@ install_missing() {
         -o DPkg::Lock::Timeout=300)
     # One broken source must not stop an install that the others can serve.
     "${apt[@]}" update </dev/null || true
+    find_missing "$@" # the fresh lists may lack an optional package
+    ((${#missing[@]})) || return 0
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >/dev/null ||
         stop "apt-get failed"
 }
@@ -76,4 +94,4 @@ find_missing "$@"
 exec 9<"$here/packages.txt"
 flock 9
 find_missing "$@"
-((${#missing[@]} == 0)) || install_missing
+((${#missing[@]} == 0)) || install_missing "$@"

@@ -1,5 +1,6 @@
 """The properties that firmware, shim and a signing service ask of the PE files."""
 import csv
+import re
 import subprocess
 
 import pefile
@@ -7,7 +8,7 @@ import pytest
 
 from support import paths, tool
 
-MACHINES = {"x64": 0x8664, "ia32": 0x14C, "aa64": 0xAA64}
+MACHINES = {arch: int(columns[0], 16) for arch, columns in paths.ARCHITECTURES.items()}
 EFI_APPLICATION = 10
 
 
@@ -20,7 +21,15 @@ def test_layout(arch):
     for section in image.sections:
         assert section.VirtualAddress % 4096 == 0
         assert not (section.IMAGE_SCN_MEM_WRITE and section.IMAGE_SCN_MEM_EXECUTE)
-        assert section.PointerToRawData >= header.SizeOfHeaders  # or shim refuses it
+        if section.SizeOfRawData:
+            assert section.PointerToRawData >= header.SizeOfHeaders  # or shim refuses it
+
+
+@pytest.mark.parametrize("arch", MACHINES)
+def test_zeroed_data_is_not_stored(arch):
+    writable = [s for s in pefile.PE(paths.efi(arch)).sections if s.IMAGE_SCN_MEM_WRITE]
+    assert sum(section.Misc_VirtualSize for section in writable) > 64 << 10
+    assert sum(section.SizeOfRawData for section in writable) < 4 << 10
 
 
 @pytest.mark.parametrize("arch", MACHINES)
@@ -42,6 +51,23 @@ def test_it_signs_without_a_warning(arch, tmp_path):
 
 
 def test_the_x64_image_fits_192_kib():
-    if not subprocess.check_output(["clang", "-dumpversion"], text=True).startswith("14."):
-        pytest.skip("the target is for releases, which clang 14 builds; later ones pad strings")
     assert paths.efi("x64").stat().st_size <= 192 << 10
+
+
+def global_names(arch):
+    """The names that the library offers to a linker, from the index that starts the archive."""
+    archive = (paths.BUILD / arch / "libhvprobe.a").read_bytes()
+    assert archive.startswith(b"!<arch>\n/ ")
+    index = archive[68:68 + int(archive[56:66])]
+    count = int.from_bytes(index[:4], "big")
+    names = index[4 + 4 * count:].decode().split("\0")[:count]
+    return {name.removeprefix("_") if arch == "ia32" else name for name in names}
+
+
+@pytest.mark.parametrize("arch", MACHINES)
+def test_the_library_shows_only_its_public_names(arch):
+    header = (paths.ROOT / "include/hvprobe.h").read_text()
+    public = set(re.findall(r"^(?!typedef)\w.*?\b(hvp_\w+)\(", header, re.MULTILINE))
+    assert {"hvp_collect_efi", "hvp_judge"} <= public
+    for_firmware = {name for name in public if not re.search("linux|windows", name)}
+    assert global_names(arch) == for_firmware | {"memcpy", "memset"}

@@ -9,14 +9,22 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 from support import captures, fat, paths
 
 PATIENCE = int(os.environ.get("HVPROBE_TEST_PATIENCE", 150))  # seconds; only a hang takes this long
 INSTALLER = paths.BUILD / "x64/tests/efi/installer.efi"
 DEFAULT_PATH = "EFI/BOOT/BOOTX64.EFI"
+SHELL = Path("/usr/share/efi-shell-x64/shellx64.efi")  # current OVMF has no shell of its own
+# Firmware that a distribution may lack. A test that needs it is then skipped.
+OPTIONAL_FIRMWARE = {"ia32": "ovmf-ia32"}
 
 
 def runner(*arguments, **options):
+    for arch in OPTIONAL_FIRMWARE:
+        if arch in arguments:
+            firmware(arch)
     return subprocess.run([paths.ROOT / "ovmf-run.sh", *map(str, arguments)], text=True,
                           capture_output=True, stdin=subprocess.DEVNULL, timeout=2 * PATIENCE,
                           **options)
@@ -30,8 +38,14 @@ def boot_report(*arguments, options=()):
 
 
 def firmware(arch="x64", kind="plain"):
+    """The paths of the code and of the variable template."""
     script = f"source scripts/runner/firmware.sh && find_firmware {arch} {kind}"
-    return subprocess.check_output(["bash", "-c", script], cwd=paths.ROOT, text=True).split()
+    found = subprocess.run(["bash", "-c", script], cwd=paths.ROOT, text=True,
+                           capture_output=True).stdout.splitlines()
+    if not found and arch in OPTIONAL_FIRMWARE:
+        pytest.skip(f"needs the package {OPTIONAL_FIRMWARE[arch]}")
+    assert found, f"there is no {kind} {arch} firmware"
+    return found
 
 
 def disk(image, index, readonly=False):
@@ -73,10 +87,11 @@ class Machine:
 
     def __init__(self, folder, *arguments, arch="x64", secure=False, reboots=False, pass_fds=()):
         code, template = firmware(arch, "secure" if secure else "plain")
-        smm = onoff(secure or "secboot" in code)
-        board = (["qemu-system-aarch64", "-M", "virt", "-cpu", "cortex-a57"] if arch == "aa64" else
-                 ["qemu-system-x86_64", "-M", f"q35,smm={smm}",
-                  "-global", f"driver=cfi.pflash01,property=secure,value={smm}"])
+        board = paths.ARCHITECTURES[arch][3:]
+        if board[0].endswith("x86_64"):
+            smm = onoff(secure or "secboot" in code)
+            board += ["-M", f"smm={smm}",
+                      "-global", f"driver=cfi.pflash01,property=secure,value={smm}"]
         self.vars = Path(folder, "vars.fd")
         if not self.vars.exists():
             shutil.copyfile(template, self.vars)
@@ -122,12 +137,23 @@ class Machine:
             time.sleep(0.05)
 
     def wait_until_quiet(self):
-        """For a program that draws its screen first, and only then listens."""
-        size = None
-        while size != self.log.stat().st_size:
-            size = self.log.stat().st_size
-            time.sleep(0.3)
+        """For a program that draws its screen first, and only then listens. x86 only: OVMF halts
+        the processor when, and only when, a program waits for an event."""
+        deadline = time.monotonic() + PATIENCE
+        while not self.is_halted():
+            assert time.monotonic() < deadline, f"it never waits, after:\n{self.text()[-3000:]}"
+            time.sleep(0.05)
         self.seen = len(self.text())
+
+    def is_halted(self):
+        self.command("info registers")
+        self.monitor.settimeout(PATIENCE)
+        answer = b""
+        while not (found := re.search(rb"HLT=([01])", answer)):
+            more = self.monitor.recv(1 << 16)
+            assert more, f"the machine is off, after:\n{self.text()[-3000:]}"
+            answer += more
+        return found[1] == b"1"
 
     def type(self, keys):
         self.process.stdin.write(keys.encode())
@@ -144,6 +170,13 @@ class Machine:
         return self.text()
 
 
+def shell_disk(folder):
+    """A last boot device that starts the UEFI shell, where the distribution ships it apart."""
+    if not SHELL.exists():
+        return []
+    return disk(fat.make_disk(folder / "shell-itself.img", {DEFAULT_PATH: SHELL}), 9)
+
+
 def run_shell(folder, commands, files=None, arguments=(), pass_fds=()):
     """Runs commands in the UEFI shell. Gives each one's (output, status), and leaves shell.img."""
     script = ["@echo -off", "fs0:"]
@@ -152,7 +185,8 @@ def run_shell(folder, commands, files=None, arguments=(), pass_fds=()):
     image = fat.make_disk(folder / "shell.img", {
         "hvprobe.efi": paths.efi(), "installer.efi": INSTALLER,
         "startup.nsh": "\r\n".join([*script, "reset -s", ""]), **(files or {})})
-    with Machine(folder, *disk(image, 0), *arguments, pass_fds=pass_fds) as machine:
+    with Machine(folder, *disk(image, 0), *arguments, *shell_disk(folder),
+                 pass_fds=pass_fds) as machine:
         machine.expect("to skip")
         machine.type("\r")
         found = re.findall(r"^<<<\n(.*?)^>>> (0x\w+)", machine.finish(), re.DOTALL | re.MULTILINE)
