@@ -2,21 +2,43 @@
 # Boots hvprobe.efi under QEMU with real UEFI firmware, and passes on its output and status.
 set -euo pipefail
 
+BOOTS=(direct usb iso pxe http)
+VALUE_OPTIONS=(arch boot qemu timeout efi code vars log junit share)
+
+# Prints its arguments as "a, b or c".
+listed() {
+    local most
+    most=$(printf '%s, ' "${@:1:$#-1}")
+    echo "${most%, } or ${*: -1}"
+}
+
+# is_one_of WORD CHOICE...
+is_one_of() {
+    local choice
+    for choice in "${@:2}"; do
+        [[ $choice != "$1" ]] || return 0
+    done
+    return 1
+}
+
 usage() {
     cat <<USAGE
 Usage: $program [OPTION]... [-- HVPROBE-OPTION...]
 Boots hvprobe.efi under QEMU. Only hvprobe's own report goes to standard output.
 
-  --arch x64|ia32|aa64       the firmware and image to use (x64)
-  --boot direct|usb|iso|pxe  how the firmware finds the image (direct)
-  --secure-boot              enforce Secure Boot, with Debian's public test key
-  --qemu 'ARGS'              further QEMU arguments, quoted as in a shell
-  --timeout SECONDS          give up after this long (120)
-  --efi FILE                 boot this image, as it is
-  --code FILE                your own firmware build
-  --vars FILE                a variable store that is kept; made if it is missing
-  --log FILE                 keep the whole serial log
-  --share DIR                receives the files that hvprobe writes
+  --arch ARCH        the firmware and image to use: $(listed "${arches[@]}")
+  --boot WAY         how the firmware finds the image: $(listed "${BOOTS[@]}")
+  --secure-boot      enforce Secure Boot, with Debian's public test key
+  --qemu 'ARGS'      further QEMU arguments, quoted as in a shell
+  --timeout SECONDS  give up after this long
+  --efi FILE         boot this image, as it is
+  --code FILE        use your own firmware build
+  --vars FILE        keep the firmware's variables in this file; made if it is missing
+  --log FILE         keep the whole serial log
+  --junit FILE       write a JUnit report: a case for the boot, and one for each expectation
+  --share DIR        receive the files that hvprobe writes in this folder
+
+The defaults are --arch x64 --boot direct --timeout 120.
 
 Status: 0 done; 1 a check or expectation was not met; 2 bad usage or input, or a
 delivery failed; 3 the firmware did not finish in time.
@@ -24,6 +46,7 @@ USAGE
 }
 
 fail() {
+    problem=$*
     echo "$program: $*" >&2
     exit 2
 }
@@ -39,7 +62,7 @@ add_qemu_arguments() {
 
 reject_argument() {
     local known
-    for known in arch boot secure-boot qemu timeout efi code vars log share; do
+    for known in secure-boot "${VALUE_OPTIONS[@]}"; do
         [[ ${1#"${1%%[a-z]*}"} == "${known:0:3}"* ]] &&
             fail "unknown option \"$1\"; did you mean \"--$known\"?"
     done
@@ -52,11 +75,9 @@ parse_arguments() {
         --) options=("${@:2}") && return ;;
         -h | --help) usage && exit ;;
         --secure-boot) security=secure && shift && continue ;;
-        --arch=* | --boot=* | --qemu=* | --timeout=* | --efi=* | --code=* | --vars=* | --log=* | \
-            --share=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
-        --arch | --boot | --qemu | --timeout | --efi | --code | --vars | --log | --share) ;;
-        *) reject_argument "$1" ;;
         esac
+        is_one_of "${1%%=*}" "${VALUE_OPTIONS[@]/#/--}" || reject_argument "$1"
+        [[ $1 != *=* ]] || set -- "${1%%=*}" "${1#*=}" "${@:2}"
         [[ $# -gt 1 && $2 != -- && (-n $2 || $1 == --qemu) ]] || fail "$1 needs a value"
         if [[ $1 == --qemu ]]; then add_qemu_arguments "$2"; else printf -v "${1#--}" %s "$2"; fi
         shift 2
@@ -65,9 +86,8 @@ parse_arguments() {
 
 check_arguments() {
     local file
-    [[ $arch =~ ^(x64|ia32|aa64)$ ]] || fail "--arch must be x64, ia32 or aa64, not \"$arch\""
-    [[ $boot =~ ^(direct|usb|iso|pxe)$ ]] ||
-        fail "--boot must be direct, usb, iso or pxe, not \"$boot\""
+    is_one_of "$arch" "${arches[@]}" || fail "--arch must be $(listed "${arches[@]}"), not \"$arch\""
+    is_one_of "$boot" "${BOOTS[@]}" || fail "--boot must be $(listed "${BOOTS[@]}"), not \"$boot\""
     [[ $timeout =~ ^[0-9]*\.?[0-9]+$ && $timeout =~ [1-9] ]] ||
         fail "--timeout needs a number of seconds, not \"$timeout\""
     (($(printf '%s ' "${options[@]}" | wc -c) < 16000)) || fail "the options are too long (limit 16 KiB)"
@@ -75,71 +95,113 @@ check_arguments() {
         [[ -z $file || (-f $file && -r $file) ]] || fail "cannot read $file"
     done
     [[ -z $share ]] || mkdir -p -- "$share" || fail "cannot make the folder $share"
-    [[ -z $log ]] || : >"$log" || fail "cannot write $log"
+    for file in "$log" "$junit"; do
+        [[ -z $file ]] || : >"$file" || fail "cannot write $file"
+    done
+}
+
+# Builds a target in the checkout. Runs that start together take turns, or they would link over
+# each other.
+build() {
+    MAKEFLAGS='' MAKELEVEL=0 flock "$checkout/Makefile" \
+        make -s -C "$checkout" ARCH="$arch" BUILD=build "$1" >&2 || fail "the build failed"
+}
+
+# Installs those groups of scripts/packages.txt. The script explains its own failure.
+install_groups() {
+    "$scripts/setup.sh" "$@" || { problem="packages are missing" && exit 2; }
 }
 
 install_tools() {
-    local groups=("run-$arch")
-    [[ -n $efi || -z $checkout ]] || groups+=(efi)
-    [[ $medium == direct || $medium == pxe ]] || groups+=(disk "$medium")
-    [[ $security == plain ]] || groups+=(sign)
+    local groups=() command
+    read -ra command < <(qemu_command_for "$arch")
     # With the user's own firmware, the distribution's is not needed.
-    [[ -z $code ]] || ! command -v "$(qemu_program)" >/dev/null || groups=("${groups[@]:1}")
-    "$scripts/setup.sh" "${groups[@]}"
+    [[ -n $code ]] && command -v "${command[0]}" >/dev/null || groups+=("run-$arch")
+    [[ -z $checkout || -n $efi ]] || groups+=(efi)
+    [[ -z $checkout || ${#options[@]} == 0 ]] || groups+=(host)
+    [[ $security == plain ]] || groups+=(sign)
+    install_groups "${groups[@]}"
+}
+
+find_planner() {
+    planner=$products/${checkout:+host/}plan-boot
+    [[ -z $checkout || ${#options[@]} == 0 ]] || build runner
 }
 
 find_image() {
     [[ -z $efi ]] || return 0
-    if [[ -n $checkout ]]; then
-        # One at a time, so that runs which start together do not link over each other.
-        MAKEFLAGS='' MAKELEVEL=0 flock "$checkout/Makefile" make -s -C "$checkout" efi \
-            ARCH="$arch" BUILD=build >&2 ||
-            fail "the build failed"
-        efi=$checkout/build/$arch/hvprobe.efi
-    else
-        efi=$home/../lib/hvprobe/$arch/hvprobe.efi
-        [[ -r $efi ]] || fail "cannot read $efi"
-    fi
+    [[ -z $checkout ]] || build efi
+    efi=$products/$arch/hvprobe.efi
+    [[ -r $efi ]] || fail "cannot read $efi"
     if [[ $security == secure ]]; then
+        find_test_key >/dev/null || fail "found no test key (PkKek-1-snakeoil.key) under $(firmware_root)"
         sign_with_test_key "$efi" "$work/signed.efi" "$work" || fail "could not sign $efi"
         efi=$work/signed.efi
     fi
 }
 
+# QEMU takes a relative path with a colon for a URL, so this one is absolute.
+make_work_folder() {
+    work=$(mktemp -d "$(realpath -- "${TMPDIR:-/tmp}")/hvprobe.XXXXXX") ||
+        fail "cannot make a temporary folder"
+    export TMPDIR=$work
+    trap clean_up EXIT
+    trap 'exit 129' HUP
+    trap 'exit 130' INT
+    trap 'exit 141' PIPE
+    trap 'exit 143' TERM
+    touch "$work/serial" "$work/console"
+}
+
 # shellcheck disable=SC2317 # the trap calls it
 clean_up() {
+    local status=$?
+    set +e
     stop_qemu
-    [[ -z $log || ! -f $work/serial ]] || cat "$work/serial" >"$log"
+    [[ -z $log ]] || cat "$work/serial" >"$log" || status=2
+    [[ -z $junit ]] || junit_report "$status" >"$junit" || status=2
     rm -rf "$work"
+    exit "$status"
 }
 
 program=${0##*/}
 home=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
-checkout=$home scripts=$home/scripts
-[[ -f $scripts/runner/qemu.sh ]] || checkout='' scripts=$home/../share/hvprobe/scripts
+checkout=$home scripts=$home/scripts products=$home/build
+if [[ ! -f $scripts/runner/qemu.sh ]]; then # it is installed
+    checkout='' scripts=$home/../share/hvprobe/scripts products=$home/../lib/hvprobe
+fi
+# shellcheck source=scripts/runner/architectures.sh
+source "$scripts/runner/architectures.sh"
+# shellcheck source=scripts/runner/files.sh
+source "$scripts/runner/files.sh"
 # shellcheck source=scripts/runner/firmware.sh
 source "$scripts/runner/firmware.sh"
+# shellcheck source=scripts/runner/junit.sh
+source "$scripts/runner/junit.sh"
+# shellcheck source=scripts/runner/machine.sh
+source "$scripts/runner/machine.sh"
 # shellcheck source=scripts/runner/media.sh
 source "$scripts/runner/media.sh"
+# shellcheck source=scripts/runner/plan.sh
+source "$scripts/runner/plan.sh"
 # shellcheck source=scripts/runner/qemu.sh
 source "$scripts/runner/qemu.sh"
 
-arch=x64 boot=direct security=plain timeout=120 efi='' code='' vars='' log='' share=''
-options=() user_qemu=() qemu=() qemu_pid=''
+mapfile -t arches < <(architectures)
+arch=x64 boot=direct security=plain timeout=120 efi='' code='' vars='' log='' junit='' share=''
+options=() user_qemu=() expectations=() qemu=() qemu_pid=''
+problem='' # why the run failed, for --junit
 parse_arguments "$@"
 check_arguments
-choose_medium
+make_work_folder
 install_tools
-
-work=$(mktemp -d "${TMPDIR:-/tmp}/hvprobe.XXXXXX") || fail "cannot make a temporary folder"
-trap clean_up EXIT
-trap 'exit 129' HUP
-trap 'exit 130' INT
-trap 'exit 141' PIPE
-trap 'exit 143' TERM
+find_planner
+read_plan
+choose_medium
 find_image
 add_machine
 add_medium
 run_qemu
+console >"$work/console"
 [[ -z $share ]] || collect_shared_files
 pass_on_output

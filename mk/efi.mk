@@ -50,7 +50,7 @@ arch_column = $(shell awk '$$1 == "$(1)" { print $$$(2) }' scripts/architectures
 efi_objects = $(patsubst %.c,$(BUILD)/$(1)/obj/%.o,$(2))
 
 define efi_rules
-EFI_FLAGS_$(1) := --target=$(call arch_column,$(1),4) $(ARCH_FLAGS_$(1))
+EFI_FLAGS_$(1) := --target=$(call arch_column,$(1),4) $(ARCH_FLAGS_$(1)) -DHVP_ARCH='"$(1)"'
 ARCH_SOURCE_$(1) := $(sort $(wildcard efi/arch/$(call arch_column,$(1),3)))
 FORMAT_$(1) := $$(if $$(filter %-elf,$$(EFI_FLAGS_$(1))),elf,coff)
 LIBRARY_OBJECTS_$(1) := $$(call efi_objects,$(1),$(EFI_LIBRARY_SOURCES) $$(ARCH_SOURCE_$(1)))

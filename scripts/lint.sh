@@ -26,7 +26,7 @@ tidy() {
         { echo "$out"; exit 1; }' tidy "${flags[@]}"
 }
 
-efi_headers=(-isystem /usr/include/efi -idirafter efi/compat -fshort-wchar)
+efi_headers=(-isystem /usr/include/efi -idirafter efi/compat -fshort-wchar '-DHVP_ARCH="x64"')
 efi_flags=("${efi_headers[@]}" -ffreestanding -fno-ms-compatibility)
 firmware='(efi/|tests/efi/|bench/.*\.c$|examples/.*uefi)'
 fake_firmware='tests/firmware/'

@@ -1,93 +1,14 @@
-# shellcheck shell=bash disable=SC2154 # the variables are those of ovmf-run.sh
+# shellcheck shell=bash disable=SC2154,SC2034 # the variables are shared with ovmf-run.sh
 # Running QEMU, and finding hvprobe's output in its serial log.
 
+# How the builds of edk2 say that Secure Boot refused an image.
 REFUSAL='(failed to load|LoadImage\(\)).*(Access Denied|Security Violation)'
+REFUSAL+='|Secure boot image verification failed'
 
-# In a QEMU option, a comma in a path is written twice.
-escaped() {
-    printf %s "${1//,/,,}"
-}
-
-size_of() {
-    stat -Lc %s -- "$1"
-}
-
-qemu_program() {
-    if [[ $arch == aa64 ]]; then echo qemu-system-aarch64; else echo qemu-system-x86_64; fi
-}
-
-# The template of the user's own build is usually beside it.
-template_for() {
-    local name=${code##*/} guess
-    for guess in "${name/CODE/VARS}" "${name/QEMU_EFI/QEMU_VARS}"; do
-        [[ $guess != "$name" && -r ${code%"$name"}$guess ]] && echo "${code%"$name"}$guess" && return
-    done
-}
-
-# An Arm machine's flash is 64 MiB, however small the build is.
-copy_flash() {
-    install -m 644 -- "$1" "$2" || fail "cannot write $2"
-    [[ $arch != aa64 ]] || truncate -s '>64M' -- "$2"
-}
-
-# Without a platform key the firmware enforces nothing, and any image would pass.
-require_keys() {
-    [[ $security == plain ]] || head -c 4M -- "$1" | LC_ALL=C grep -caP 'P\x00K\x00\x00\x00' >/dev/null ||
-        fail "--secure-boot needs a variable store with enrolled keys, and $2 has none"
-}
-
-add_firmware() {
-    local found=() template
-    mapfile -t found < <(find_firmware "$arch" "$security")
-    if [[ -n $code ]]; then
-        # The distribution's store suits only a build with the same flash layout.
-        template=$(template_for) ||
-            if ((${#found[@]})) && [[ $arch == aa64 || $(size_of "$code") == "$(size_of "${found[0]}")" ]]; then
-                template=${found[1]}
-            fi
-    else
-        ((${#found[@]})) || fail "found no $security $arch firmware; name yours with --code and --vars"
-        code=${found[0]} template=${found[1]}
-    fi
-    # A whole image such as OVMF.fd, with its variable store in front, needs no second file.
-    if [[ -z $vars && $arch != aa64 && $(od -An -tx4 -j16 -N4 "$code") == *fff12b8d ]]; then
-        require_keys "$code" "$code"
-        copy_flash "$code" "$work/firmware"
-        qemu+=(-drive "if=pflash,format=raw,file=$(escaped "$work/firmware")")
-        return
-    fi
-    if [[ $arch == aa64 ]] && (($(size_of "$code") < 64 << 20)); then
-        copy_flash "$code" "$work/firmware"
-        code=$work/firmware
-    fi
-    local store=${vars:-$work/vars}
-    if [[ ! -s $store ]]; then
-        [[ -n $template ]] || fail "found no variable store for $code; name one with --vars"
-        copy_flash "$template" "$store"
-    fi
-    require_keys "$store" "${vars:-$template}"
-    qemu+=(-drive "if=pflash,format=raw,readonly=on,file=$(escaped "$(readlink -f -- "$code")")"
-        -drive "if=pflash,format=raw,file=$(escaped "$(readlink -f -- "$store")")")
-}
-
-add_machine() {
-    qemu=("$(qemu_program)" -m 256 -nodefaults -nic none -display none -no-reboot
-        -chardev "file,id=hvprobe-log,path=$(escaped "$work/serial")" -serial chardev:hvprobe-log)
-    [[ " ${user_qemu[*]} " =~ \ -?-(accel|enable-kvm)\ |accel= ]] || qemu+=(-accel tcg)
-    add_firmware
-    if [[ $arch == aa64 ]]; then
-        qemu+=(-M virt -cpu cortex-a57)
-    elif [[ $security == secure || $code == *secboot* ]]; then
-        qemu+=(-M 'q35,smm=on' -global 'driver=cfi.pflash01,property=secure,value=on')
-    else
-        qemu+=(-M q35)
-    fi
-}
-
-# The serial log as plain lines. Arm firmware breaks long ones at column 80; this joins them.
+# The serial log as plain lines. edk2 for Arm and RISC-V breaks long ones at column 80; this joins them.
 console() {
     LC_ALL=C sed -E 's/\x1b\[[0-9;=?]*[A-Za-z]//g; s/\r+$//; s/.*\r//' "$work/serial" |
-        LC_ALL=C awk -v wraps="$([[ $arch == aa64 ]] && echo 1)" '
+        LC_ALL=C awk -v wraps="$([[ $firmware/$arch =~ edk2/(aa|riscv)64 ]] && echo 1)" '
             { printf "%s%s", $0, wraps && length($0) == 80 ? "" : "\n" }'
 }
 
@@ -100,7 +21,9 @@ stop_qemu() {
 
 run_qemu() {
     : >"$work/serial"
-    timeout --kill-after 5 "$timeout" "${qemu[@]}" "${user_qemu[@]}" </dev/null >"$work/qemu" 2>&1 &
+    # No trap runs after SIGKILL, so the kernel is asked to end each process when its parent dies.
+    setpriv --pdeathsig KILL timeout --kill-after 5 "$timeout" \
+        setpriv --pdeathsig KILL "${qemu[@]}" "${user_qemu[@]}" </dev/null >"$work/qemu" 2>&1 &
     qemu_pid=$! qemu_status=0
     while kill -0 "$qemu_pid" 2>/dev/null; do
         if grep -aqE "hvprobe: status=[0-9]|$REFUSAL" "$work/serial"; then
@@ -114,15 +37,16 @@ run_qemu() {
 }
 
 show_log_end() {
+    problem=$1
     echo "$program: $1. The serial log ends:"
     tail -n 20 "$work/console" | sed 's/^/    /'
     grep -v 'terminating on signal' "$work/qemu" || true
 }
 
-# Prints the report, sends messages and a loader's output to standard error, and exits with its status.
+# Prints the report, and exits with hvprobe's status. Messages, and whatever a chained loader
+# printed, go to standard error.
 pass_on_output() {
     local status
-    console >"$work/console"
     status=$(sed -nE 's/^hvprobe: status=([0-9])$/\1/p' "$work/console" | head -n 1)
     # A chained loader may power the machine off, and then hvprobe never gets to its last line.
     if [[ -z $status ]] && ((qemu_status == 0)); then

@@ -107,7 +107,7 @@ def test_secure_boot_is_refused_where_it_would_enforce_nothing(tmp_path):
 @pytest.mark.parametrize("arguments, message", [
     (["--json"], 'go after "--"'),
     (["--timout", "5"], 'did you mean "--timeout"'),
-    (["--arch", "mips"], "must be x64, ia32 or aa64"),
+    (["--arch", "mips"], "must be x64, ia32, aa64 or riscv64"),
     (["--timeout", "0"], "number of seconds"),
     (["--efi", "absent.efi"], "cannot read absent.efi"),
     (["--log"], "needs a value"),

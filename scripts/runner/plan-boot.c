@@ -1,0 +1,141 @@
+/*
+ * Usage: plan-boot FOLDER [HVPROBE-OPTION...]
+ *
+ * Tells ovmf-run.sh what hvprobe's options ask of it, by reading them with hvprobe's own parser.
+ * The file that --config names is looked for in FOLDER, and then in the current folder.
+ * Each record is a word, a space, a text and a NUL:
+ *
+ *     setting LINE       a line of the hvprobe.conf that means the same as the options
+ *     config PATH        the file that --config names; the guest expects it in \user
+ *     reads NAME         a file that the guest may read from its own disk or server
+ *     writes NAME        a file or folder that the guest may write
+ *     then WAY           the options say how to leave
+ *     expect TEXT        an expectation
+ *     check ID           the technique of --check
+ *     mistake MESSAGE    hvprobe would refuse these options
+ *     capture-file NAME  one of the files that a capture can have
+ */
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "capture/capture.h"
+#include "options/parse.h"
+
+typedef struct boot_plan {
+    hvp_parser parser;
+    const char *folder;
+    FILE *records;
+    char path[PATH_MAX];
+    char config[HVP_MAX_OPTION_BYTES + 1]; /* one more, so that the parser sees a file too large */
+} boot_plan;
+
+static const struct {
+    const char *option, *record;
+} meanings[] = {
+    {"chain", "reads"},    {"initrd", "reads"},  {"include", "reads"}, {"output", "writes"},
+    {"capture", "writes"}, {"expect", "expect"}, {"check", "check"},
+};
+
+static void put_record(FILE *out, const char *kind, const char *text)
+{
+    (void)fprintf(out, "%s %s%c", kind, text, '\0');
+}
+
+static bool is_url(const char *name)
+{
+    return strstr(name, "://");
+}
+
+/* Leaves in plan->path where the guest's file `name` is on this machine. */
+static void find_on_host(boot_plan *plan, const char *name)
+{
+    (void)snprintf(plan->path, sizeof plan->path, "%s/%s", plan->folder, name);
+    for (char *slash = strchr(plan->path + strlen(plan->folder), '\\'); slash;
+         slash = strchr(slash, '\\'))
+        *slash = '/';
+    if (access(plan->path, F_OK) != 0) {
+        const char *alone = plan->path + strlen(plan->folder) + 1;
+        memmove(plan->path, alone, strlen(alone) + 1);
+    }
+}
+
+static hvp_reading read_config(void *context, const char *name, hvp_bytes *file,
+                               char error[HVP_LONG_TEXT_SIZE])
+{
+    boot_plan *plan = context;
+    /* The parser starts again once it knows of this file, and so reports every option again. */
+    (void)fseek(plan->records, 0, SEEK_SET);
+    *file = hvp_view(plan->config, 0);
+    if (is_url(name))
+        return HVP_SETTINGS_READ; /* only the guest can fetch it */
+    find_on_host(plan, name);
+    FILE *in = fopen(plan->path, "rb");
+    if (in)
+        file->size = fread(plan->config, 1, sizeof plan->config, in);
+    bool readable = in && !ferror(in);
+    (void)snprintf(error, HVP_LONG_TEXT_SIZE, "%s",
+                   errno == ENOENT ? "not found" : strerror(errno));
+    if (in)
+        (void)fclose(in);
+    put_record(plan->records, "config", plan->path);
+    return readable ? HVP_SETTINGS_READ : HVP_SETTINGS_UNREADABLE;
+}
+
+static void put_setting(boot_plan *plan, const char *name, const char *value)
+{
+    const char *folder = "";
+    if (value && !strcmp(name, "config") && !is_url(value)) {
+        find_on_host(plan, value);
+        folder = "user/";
+        value = basename(plan->path);
+    }
+    if (value && strpbrk(value, "\r\n"))
+        put_record(plan->records, "mistake", "a value with a line break cannot go in hvprobe.conf");
+    const char *quote = value && strchr(value, '"') ? "'" : "\"";
+    if (value)
+        (void)fprintf(plan->records, "setting --%s=%s%s%s%s%c", name, quote, folder, value, quote,
+                      '\0');
+    else
+        put_record(plan->records, "setting", name);
+}
+
+static void observe(void *context, const char *name, const char *value)
+{
+    boot_plan *plan = context;
+    if (!plan->parser.now.file)
+        put_setting(plan, name, value);
+    if (!plan->parser.now.file && value && !strcmp(name, "then"))
+        put_record(plan->records, "then", value);
+    for (size_t i = 0; i < HVP_COUNT(meanings); i++)
+        if (value && !is_url(value) && !strcmp(name, meanings[i].option))
+            put_record(plan->records, meanings[i].record, value);
+}
+
+int main(int count, char **words)
+{
+    static boot_plan plan;
+    char *records = NULL;
+    size_t size = 0;
+    plan.records = count < 2 ? NULL : open_memstream(&records, &size);
+    if (!plan.records || strlen(words[1]) >= PATH_MAX / 2) {
+        (void)fputs("Usage: plan-boot FOLDER [HVPROBE-OPTION...]\n", stderr);
+        return 2;
+    }
+    plan.folder = words[1];
+    plan.parser.platform = HVP_ON_EFI;
+    plan.parser.read_settings = read_config;
+    plan.parser.observe = observe;
+    plan.parser.context = &plan;
+    hvp_parse_arguments(&plan.parser, (const char *const *)words + 2, (size_t)count - 2);
+    if (plan.parser.options.error[0])
+        put_record(plan.records, "mistake", plan.parser.options.error);
+    for (size_t i = 0; i < HVP_COUNT(hvp_capture_files); i++)
+        put_record(plan.records, "capture-file", hvp_capture_files[i].name);
+    bool written = !fclose(plan.records) && fwrite(records, 1, size, stdout) == size;
+    free(records);
+    return written && !fflush(stdout) ? 0 : 2;
+}

@@ -1,0 +1,59 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the variables are shared with ovmf-run.sh
+# What hvprobe's options ask of the runner. The answers come from plan-boot.c, which uses hvprobe's
+# own parser, so the two cannot read an option differently.
+
+# Prints plan-boot's records for these options; each ends with a NUL.
+ask_parser() {
+    "$planner" "${share:-.}" "$@"
+}
+
+read_plan() {
+    local record text
+    settings=() reads=() expectations=() capture_files=()
+    config='' writes='' says_then='' mistake=''
+    ((${#options[@]})) || return 0
+    ask_parser "${options[@]}" >"$work/plan" || fail "could not run $planner"
+    while IFS= read -rd '' record; do
+        text=${record#* }
+        case ${record%% *} in
+        setting) settings+=("$text") ;;
+        config) config=$text ;;
+        reads) reads+=("$text") ;;
+        writes) writes=yes ;;
+        'then') says_then=yes ;;
+        expect | check) expectations+=("$record") ;;
+        capture-file) capture_files+=("$text") ;;
+        mistake) mistake=$text ;;
+        esac
+    done <"$work/plan"
+}
+
+# Prints the files that a settings file names in its turn; each ends with a NUL.
+files_named_in() {
+    ask_parser --config "$1" | sed -zn 's/^reads //p'
+}
+
+quoted() {
+    if [[ $1 == *\"* ]]; then printf "'%s'" "$1"; else printf '"%s"' "$1"; fi
+}
+
+# The options as the image's command line. hvprobe skips words before the first option, as it does
+# what firmware puts there, so the runner's own options go after such words and before the user's.
+command_line() {
+    local word own='--mark '
+    [[ -z $junit ]] || own+='--outcomes '
+    [[ -n $says_then ]] || own+='--then shutdown '
+    for word in "${options[@]}"; do
+        [[ $word != -* ]] || { printf %s "$own" && own=''; }
+        if [[ -z $word || $word == *[[:space:]\"\']* ]]; then quoted "$word"; else printf %s "$word"; fi
+        printf ' '
+    done
+    printf %s "$own"
+}
+
+# The options as an hvprobe.conf.
+config_file() {
+    printf '%s\n' mark "${settings[@]}"
+    [[ -z $junit ]] || echo outcomes
+    [[ -n $says_then ]] || echo 'then shutdown'
+}
