@@ -5,7 +5,7 @@
 #include "../console/watchdog.h"
 #include "../fetch/device_path.h"
 #include "../fetch/fetch.h"
-#include "../fetch/tftp.h"
+#include "../fetch/tftp_url.h"
 #include "../net/station.h"
 #include "initrd.h"
 #include "parse/program.h"

@@ -1,19 +1,11 @@
 #include "shim.h"
 
 #include "../fetch/fetch.h"
-#include "../fetch/tftp.h"
+#include "../fetch/tftp_url.h"
 #include "parse/dhcp.h"
 #include "parse/dhcp6.h"
 
-#if defined(__x86_64__)
-#define NEXT_LOADER "grubx64.efi"
-#elif defined(__i386__)
-#define NEXT_LOADER "grubia32.efi"
-#elif defined(__aarch64__)
-#define NEXT_LOADER "grubaa64.efi"
-#else
-#define NEXT_LOADER "grubriscv64.efi"
-#endif
+#define NEXT_LOADER "grub" HVP_ARCH ".efi"
 
 /* The first argument, if it is a program's name or starts with a backslash as shim's paths do. */
 static hvp_bytes named_loader(const char *arguments)

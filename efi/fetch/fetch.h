@@ -4,9 +4,6 @@
 
 #include "origin.h"
 
-/* The status for a path that is no URL, when hvprobe cannot tell where it came from. */
-#define HVP_NOWHERE_TO_LOOK EFIERR_OEM(16)
-
 /* Too large to have two on the stack. */
 typedef struct fetched {
     uint8_t *data; /* for hvp_free; NULL after a failure */

@@ -21,11 +21,6 @@ typedef struct transfer {
     EFI_STATUS status;
 } transfer;
 
-bool is_ipxe(EFI_HANDLE device)
-{
-    return hvp_protocol(device, &ipxe_download_guid);
-}
-
 /*
  * iPXE tells the size by seeking to the end, which arrives as no data at that offset. A chunked
  * reply does so for each chunk, so only the first is worth an allocation.

@@ -5,8 +5,6 @@
 #include "../net/download.h"
 #include "origin.h"
 
-bool is_ipxe(EFI_HANDLE device);
-
 /* A transport's reader; see fetch.c. */
 bool read_through_ipxe(const origin *from, const char *place, download *file);
 

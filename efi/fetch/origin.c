@@ -4,11 +4,10 @@
 #include "../net/cards.h"
 #include "../volume/volume.h"
 #include "device_path.h"
-#include "ipxe.h"
 #include "parse/dhcp.h"
 #include "parse/dhcp6.h"
 #include "parse/program.h"
-#include "tftp.h"
+#include "tftp_url.h"
 
 HVP_GUID(shell_parameters, 0x752f3136, 0x4e16, 0x4fdc, 0xa2, 0x2a, 0xe5, 0xf4, 0x68, 0x12, 0xf4,
          0xca);
@@ -95,7 +94,7 @@ static bool read_pxe_replies(const hvp_memory_map *map, origin *from)
 /* The order matters: iPXE also offers a volume and a PXE client, and a disk may be on iSCSI. */
 static way_in find_way_in(const hvp_memory_map *map, origin *from)
 {
-    if (is_ipxe(from->device)) {
+    if (hvp_protocol(from->device, &ipxe_download_guid)) {
         read_pxe_replies(map, from);
         return FROM_IPXE;
     }
@@ -118,6 +117,12 @@ static void find_mac(origin *from)
     hvp_copy(from->mac, mac);
 }
 
+bool is_at_default_path(const origin *from)
+{
+    hvp_bytes start = hvp_head(hvp_text(from->path), 14);
+    return hvp_is_id(start, "\\EFI\\BOOT\\BOOT") || hvp_is_id(start, "/EFI/BOOT/BOOT");
+}
+
 /*
  * edk2's boot manager sets no parent. Other firmware does, so there check that the parent is not
  * an application, and that hvprobe came in by one of the ways that a boot manager uses.
@@ -129,9 +134,7 @@ static bool is_from_boot_manager(const EFI_LOADED_IMAGE *self, const origin *fro
     const EFI_LOADED_IMAGE *parent = hvp_loaded_image(self->ParentHandle);
     if (from->way == FROM_IPXE || (parent && parent->ImageCodeType == EfiLoaderCode))
         return false;
-    hvp_bytes start = hvp_head(hvp_text(from->path), 14);
-    return from->way == FROM_PXE || from->way == FROM_HTTP ||
-           hvp_is_id(start, "\\EFI\\BOOT\\BOOT") || hvp_is_id(start, "/EFI/BOOT/BOOT");
+    return from->way == FROM_PXE || from->way == FROM_HTTP || is_at_default_path(from);
 }
 
 /* Only the menus that are known count, so that no other caller has to wait. */
@@ -161,8 +164,6 @@ void find_origin(EFI_HANDLE image, origin *from)
         !from->load_options.size || hvp_is_readable(&map, self->LoadOptions, self->LoadOptionsSize);
     read_file_path(hvp_read_device_path(&map, self->FilePath), from->path);
     from->way = find_way_in(&map, from);
-    from->on_disk = from->way == FROM_DISK;
-    from->by_ipxe = from->way == FROM_IPXE;
     from->by_boot_menu = is_from_boot_menu(&map, self, image);
     hvp_close_memory_map(&map);
     from->by_boot_manager = is_from_boot_manager(self, from);

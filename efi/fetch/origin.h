@@ -5,6 +5,9 @@
 #include "../base/uefi.h"
 #include "net/url.h"
 
+/* The status of fetching a path that is no URL, when hvprobe cannot tell where it came from. */
+#define HVP_NOWHERE_TO_LOOK EFIERR_OEM(16)
+
 enum {
     PATH_SIZE = 256
 };
@@ -26,7 +29,6 @@ typedef struct origin {
     bool options_readable;
 
     way_in way;
-    bool on_disk, by_ipxe;
     bool by_boot_manager; /* the firmware's own, which goes on to its next entry afterwards */
     bool by_boot_menu;    /* systemd-boot, rEFInd or GRUB, which repaint the screen afterwards */
     bool has_mac;
@@ -39,9 +41,10 @@ typedef struct origin {
 
 void find_origin(EFI_HANDLE image, origin *from);
 
+/* Whether hvprobe's path is \EFI\BOOT\BOOT*, which firmware starts on a disk without being told. */
+bool is_at_default_path(const origin *from);
+
 /* Up to and including the last slash, of either kind. */
 hvp_bytes folder_of(hvp_bytes path);
-
-#include "fetch.h"
 
 #endif

@@ -1,7 +1,7 @@
 #include "places.h"
 
-#include "fetch.h"
 #include "tftp.h"
+#include "tftp_url.h"
 
 static bool is_from_root(const char *path)
 {
@@ -53,11 +53,8 @@ static bool on_tftp_server(const origin *from, hvp_bytes folder, const char *pat
                            char place[HVP_URL_SIZE], download *file)
 {
     hvp_address server = from->server;
-    if (from->way == FROM_CARD && !find_own_tftp_server(from, &server))
-        return fail_download(file, HVP_NOWHERE_TO_LOOK,
-                             "the loader that started hvprobe does not say from which server; "
-                             "give a URL, such as tftp://SERVER/%s",
-                             path);
+    if (from->way == FROM_CARD && !find_own_tftp_server(from, &server, file))
+        return false;
     if (!server.size)
         return fail_download(file, HVP_NOWHERE_TO_LOOK, "DHCP named no TFTP server; give a URL");
     hvp_bytes boot_file = hvp_text(from->path);

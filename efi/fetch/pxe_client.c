@@ -5,6 +5,7 @@
 #include "../console/watchdog.h"
 #include "parse/tftp.h"
 #include "tftp.h"
+#include "tftp_url.h"
 
 enum {
     FIRST_GUESS = 4 << 20,

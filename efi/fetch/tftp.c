@@ -6,6 +6,7 @@
 #include "../net/route.h"
 #include "mtftp.h"
 #include "parse/tftp.h"
+#include "tftp_url.h"
 
 #define BLOCK_SIZE "1376" /* fits an Ethernet frame, with IPv6's header and a tunnel's */
 
@@ -25,42 +26,6 @@ typedef struct transfer {
     char name[TFTP_NAME_SIZE];
     bool options_refused;
 } transfer;
-
-static void write_encoded(const hvp_sink *sink, hvp_bytes path, char separator)
-{
-    for (size_t i = 0; i < path.size; i++) {
-        if (path.data[i] == '/' || path.data[i] == '\\')
-            hvp_repeat(sink, separator, 1);
-        else
-            hvp_write_percent_encoded(sink, hvp_slice(path, i, 1));
-    }
-}
-
-bool make_tftp_url(const hvp_address *server, hvp_bytes folder, hvp_bytes name, char separator,
-                   char url[HVP_URL_SIZE])
-{
-    hvp_buffer buffer;
-    hvp_sink sink = hvp_buffer_sink(&buffer, url, HVP_URL_SIZE);
-    hvp_put(&sink, "tftp://");
-    hvp_print_address(&sink, server);
-    hvp_put(&sink, "/");
-    write_encoded(&sink, folder, separator);
-    write_encoded(&sink, name, separator);
-    return buffer.length < buffer.size;
-}
-
-bool name_on_tftp_server(const hvp_url *url, char *name, size_t size)
-{
-    static const char mode[] = ";mode=octet";
-    hvp_bytes path = hvp_skip(url->target, 1);
-    size_t before_mode = path.size - hvp_min(path.size, sizeof mode - 1);
-    if (hvp_is_id(hvp_skip(path, before_mode), mode))
-        path.size = before_mode;
-    hvp_buffer buffer;
-    hvp_sink sink = hvp_buffer_sink(&buffer, name, size);
-    hvp_write_percent_decoded(&sink, path);
-    return buffer.length < buffer.size;
-}
 
 static const EFI_GUID *service_for(const hvp_address *server)
 {
@@ -183,7 +148,7 @@ bool read_by_tftp(const origin *from, const char *place, download *file)
     return true;
 }
 
-bool find_own_tftp_server(const origin *from, hvp_address *server)
+bool find_own_tftp_server(const origin *from, hvp_address *server, download *file)
 {
     download own;
     transfer state = {.file = &own, .port = TFTP_PORT};
@@ -195,5 +160,10 @@ bool find_own_tftp_server(const origin *from, hvp_address *server)
     EFI_STATUS status = end_download(&own);
     hvp_free(own.data);
     *server = state.via.server;
-    return status == EFI_BUFFER_TOO_SMALL;
+    return status == EFI_BUFFER_TOO_SMALL ||
+           fail_download(file, HVP_NOWHERE_TO_LOOK,
+                         "hvprobe cannot find the server that it came from (%s); give a URL, such "
+                         "as tftp://SERVER/%s",
+                         status == EFI_NOT_FOUND ? "it is not DHCP's TFTP server" : own.fault,
+                         file->name);
 }

@@ -26,6 +26,9 @@ LEASES = ["dhcp-range=192.0.2.100,192.0.2.200,1h"]
 LEASES6 = ["enable-ra", "dhcp-range=2001:db8::100,2001:db8::200,64,1h",
            f"dhcp-option=option6:dns-server,[{SERVER6}]"]
 
+# The first sign that a boot is over: the stand-in loader ran, or hvprobe or the firmware gave up.
+END = r"installer started.*\n|hvprobe: status=\d|BdsDxe: (failed to|.*UiApp).*\n|grub> "
+
 CLONE_NEWNET = 0x40000000
 TUNSETIFF, IFF_TAP, IFF_NO_PI = 0x400454CA, 0x0002, 0x1000
 X509_GUID = uuid.UUID("a5c059a1-94e4-4aa7-87b5-ab155c2bf072")

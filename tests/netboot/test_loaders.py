@@ -2,10 +2,8 @@
 import pytest
 
 from netboot import ways
-from netboot.lab import NAME, SERVER
+from netboot.lab import END, NAME, SERVER
 from support import linux_guest, paths, vm
-
-END = r"installer started.*\n|hvprobe: status=\d|BdsDxe: failed to.*\n"
 
 
 def shim():
@@ -56,7 +54,7 @@ def test_grub_still_boots_from_the_network_after_hvprobe_used_it(lab):
     lab.serve({ways.PROBE: paths.efi(), "installer.efi": vm.INSTALLER})
     lab.nginx("location /inventory { return 204; }")
     script = (f"chainloader /{ways.PROBE} --quiet --post http://{SERVER}/inventory\nboot\n"
-              "chainloader /installer.efi afterwards\nboot\nexit 1\n")
+              "chainloader /installer.efi afterwards\nboot\n")
     with lab.machine(*ways.grub(lab, script=script)) as machine:
         assert "installer started with [afterwards]" in machine.expect(END)
     assert "POST /inventory" in lab.log("access")
@@ -66,7 +64,7 @@ def test_under_grub_a_server_that_dhcp_does_not_name_is_refused_with_the_cure(la
     # GRUB gets hvprobe by HTTP, from a path that TFTP does not have.
     lab.serve({ways.PROBE: paths.efi(), "linux": vm.INSTALLER})
     lab.nginx(f"location /web/ {{ alias {lab.root}/hvprobe/; }}")
-    script = f"chainloader (http,{SERVER})/web/hvprobe.efi --mark --chain linux\nboot\nexit 1\n"
+    script = f"chainloader (http,{SERVER})/web/hvprobe.efi --mark --chain linux\nboot\n"
     with lab.machine(*ways.grub(lab, script=script)) as machine:
         text = machine.expect(END)
     assert "give a URL, such as tftp://SERVER/linux" in text and text.endswith("status=2")

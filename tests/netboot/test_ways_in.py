@@ -4,14 +4,13 @@ import re
 import pytest
 
 from netboot import ways
-from netboot.lab import LEASES, NAME, SERVER, SERVER6
+from netboot.lab import END, LEASES, NAME, SERVER, SERVER6
 from support import fat, linux_guest, paths, vm
 
 SECTIONS = (ways.EXAMPLES / "pxe/sections.conf").read_text().replace("boot.example", NAME)
 INVENTORY = "location /inventory/ { return 204; }"
 UUID = "01234567-89ab-cdef-0123-456789abcdef"
 IDENTITY = ["-uuid", UUID, "-smbios", "type=1,serial=S-1"]
-END = r"installer started.*\n|hvprobe: status=\d|BdsDxe: failed to.*\n"
 
 
 def installer(arch="x64"):
