@@ -2,7 +2,7 @@
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
 
-INSTALLED := host $(ALL_EFI) $(ALL_EFI_LIBRARIES) gnu-efi-library
+INSTALLED := host runner $(ALL_EFI) $(ALL_EFI_LIBRARIES) gnu-efi-library
 test-programs: $(INSTALLED)
 
 .PHONY: install uninstall

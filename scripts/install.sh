@@ -20,6 +20,7 @@ each_file() {
     local visit=$1 arch file
     "$visit" 755 "$build/host/hvprobe" bin/hvprobe
     "$visit" 755 ovmf-run.sh bin/hvprobe-ovmf-run
+    "$visit" 755 "$build/host/plan-boot" lib/hvprobe/plan-boot
     "$visit" 644 include/hvprobe.h include/hvprobe.h
     "$visit" 644 "$build/host/libhvprobe.a" lib/libhvprobe.a
     "$visit" 644 "$build/gnu-efi/libhvprobe-efi.a" lib/libhvprobe-efi.a

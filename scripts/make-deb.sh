@@ -26,7 +26,7 @@ newest_glibc_symbol() {
 add_files() {
     local doc=$stage/usr/share/doc/hvprobe
     DESTDIR=$stage PREFIX=/usr scripts/install.sh install "$build" "$version" >/dev/null
-    strip "$stage/usr/bin/hvprobe"
+    strip "$stage/usr/bin/hvprobe" "$stage/usr/lib/hvprobe/plan-boot"
     strip --strip-debug --enable-deterministic-archives "$stage"/usr/lib/*.a
     mv "$doc/LICENSE" "$doc/copyright"
     printf 'hvprobe (%s) unstable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\n' "$version" \
