@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import fat, paths, tool, vm
+from support import fat, linux_guest, paths, tool, vm
 
 EXAMPLES = paths.ROOT / "examples"
 NEXT_OPTION = "BdsDxe: failed to .*PXEv4"
@@ -16,6 +16,16 @@ def boot(folder, *arguments):
     """All that is printed until a loader starts, or the firmware turns to its next option."""
     with vm.Machine(folder, *arguments) as machine:
         return machine.expect(f"installer started.*\\n|{NEXT_OPTION}")
+
+
+def boot_ipxe(folder, script, files):
+    """iPXE comes from a disk, since in newer releases QEMU's option ROM is only a driver."""
+    image = fat.make_disk(folder / "ipxe.img",
+                          {vm.DEFAULT_PATH: linux_guest.fetch("ipxe") / "ipxe.efi"})
+    card = vm.pxe(folder, "start.ipxe", {"start.ipxe": f"#!ipxe\n{script}\n", **files})
+    with vm.Machine(folder, *vm.disk(image, 0),
+                    *(word.replace(",bootindex=0", "") for word in card)) as machine:
+        return machine.expect(r"installer started.*\n|nothing is installed|BdsDxe: failed to")
 
 
 def test_firmware_pxe_takes_the_dhcp_hostname_and_the_disk_boots_next(tmp_path):
@@ -42,28 +52,29 @@ def test_firmware_pxe_gates_by_the_file_on_tftp(tmp_path, expected, holds):
     options = (EXAMPLES / "pxe/hvprobe.conf").read_text().replace("physical", expected) + "json"
     text = boot(tmp_path, *vm.pxe(tmp_path, "x64/hvprobe.efi", {
         "x64/hvprobe.efi": paths.efi(), "x64/hvprobe.conf": options,
-        "x64/installer.efi": vm.INSTALLER}))
+        "x64/linux": vm.INSTALLER, "x64/initrd.gz": "small"}))
     assert vm.reports(text)[0]["machine"]["macs"] == ["52:54:00:12:34:56"]
-    assert ("installer started with [autoinstall]" in text) == holds
+    assert ("ends [small]\ninstaller started with [auto=true]" in text) == holds
     assert ("hvprobe: status=1" in text) == (not holds)
 
 
 @pytest.mark.parametrize("preamble, holds", [("set expect virtual", True), ("", False)])
 def test_the_ipxe_example(tmp_path, preamble, holds):
-    text = boot(tmp_path, *vm.pxe(tmp_path, "start.ipxe", {
-        "start.ipxe": f"#!ipxe\n{preamble}\nchain gate.ipxe\n",
+    text = boot_ipxe(tmp_path, f"{preamble}\nchain gate.ipxe", {
         "gate.ipxe": EXAMPLES / "pxe/gate.ipxe", "hvprobe.efi": paths.efi(),
-        "installer.efi": vm.INSTALLER}, ipxe=True))
+        "installer.efi": vm.INSTALLER})
     assert "node42, from dhcp" in text
     assert ("autoinstall mac=52:54:00:12:34:56]" in text) == holds
     assert ("nothing is installed" in text) == (not holds)
 
 
 def test_chaining_by_tftp_under_ipxe(tmp_path):
-    text = boot(tmp_path, *vm.pxe(tmp_path, "start.ipxe", {
-        "start.ipxe": "#!ipxe\nchain probe --quiet --chain installer.efi --chain-args direct\n",
-        "probe": paths.efi(), "installer.efi": vm.INSTALLER}, ipxe=True))
-    assert "installer started with [direct]" in text
+    script = ("imgfetch --name own fetched\n"
+              "chain tools/probe --quiet --chain installer.efi --chain-args direct "
+              "--initrd own --initrd beside --include missing.conf")
+    text = boot_ipxe(tmp_path, script, {"tools/probe": paths.efi(), "tools/beside": "two",
+                                        "fetched": "one.", "installer.efi": vm.INSTALLER})
+    assert "ends [one.two]\ninstaller started with [direct]" in text
 
 
 @pytest.mark.parametrize("preamble, holds", [("set expect=virtual", True), ("", False)])
