@@ -5,12 +5,11 @@ WINDOWS_FLAGS := $(COMMON_FLAGS) -O2 -ffunction-sections -fdata-sections -fno-id
 WINDOWS_OBJECTS = $(patsubst %.c,$(BUILD)/windows/obj/%.o, \
     $(SHARED_HOST_SOURCES) $(sort $(wildcard host/windows/*.c)))
 
-# Without gcc there is no libgcc, and all that is needed from it is the stack probe, which Windows
-# has under another name. With no timestamp, the same sources give the same file.
+# The libraries are named here because clang would add gcc's. With no timestamp, the same sources
+# give the same file.
 WINDOWS_LINK = $(WINDOWS_CC) -fuse-ld=lld -nostdlib $(MINGW)/lib/crt2.o -L$(MINGW)/lib -s \
-    -Wl,--gc-sections,--no-insert-timestamp,--dynamicbase,--high-entropy-va,--nxcompat \
-    -Wl,-Xlink=-alternatename:___chkstk_ms=__chkstk,-u,__chkstk
-WINDOWS_LIBRARIES := -lmingw32 -lmingwex -lmsvcrt -lkernel32 -ladvapi32 -lsetupapi -liphlpapi -lntdll
+    -Wl,--gc-sections,--no-insert-timestamp,--dynamicbase,--high-entropy-va,--nxcompat
+WINDOWS_LIBRARIES := -lmingw32 -lmingwex -lmsvcrt -lkernel32 -ladvapi32 -lsetupapi -liphlpapi
 
 .PHONY: windows test-windows
 windows: $(BUILD)/windows/hvprobe.exe ## the tool for 64-bit Windows
@@ -28,7 +27,8 @@ $(BUILD)/windows/hvprobe-fake.exe: $(BUILD)/windows/obj/tests/windows/fake.o \
     $(filter-out %/host/collect/cpu.o,$(WINDOWS_OBJECTS))
 	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
 
-$(BUILD)/windows/curl.exe: $(BUILD)/windows/obj/tests/windows/curl.o
+$(BUILD)/windows/curl.exe: $(BUILD)/windows/obj/tests/windows/curl.o \
+    $(BUILD)/windows/obj/host/windows/stack_probe.o
 	$(WINDOWS_LINK) $^ $(WINDOWS_LIBRARIES) -o $@
 
 # Wine gets a network and a hostname of its own, so it reaches nothing outside.

@@ -83,6 +83,7 @@ int hvp_os_start(hvp_pool *pool, int *argc, char ***argv)
     /* Lines end in LF alone, so that the output is the same as on Linux, byte for byte. */
     (void)_setmode(_fileno(stdout), _O_BINARY);
     (void)_setmode(_fileno(stderr), _O_BINARY);
+    (void)setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* a console would get it letter by letter */
     (void)setvbuf(stderr, NULL, _IONBF, 0);
     SetConsoleCtrlHandler(delete_drafts, TRUE);
     has_arguments = *argc > 1;

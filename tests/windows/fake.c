@@ -16,8 +16,10 @@
 #include "base/print.h"
 #include "base/text.h"
 
-/* Code calls a DLL through this pointer, so whoever defines it first gets the calls. */
-#define REPLACE(name, fake) __typeof__(name) *replaced_##name __asm__("__imp_" #name) = fake
+/* A DLL's function is called by its name or through a pointer. Both are defined here first. */
+#define REPLACE(name, fake)                                                                        \
+    __typeof__(name) direct_##name __asm__(#name) __attribute__((alias(#fake)));                   \
+    __typeof__(name) *pointer_##name __asm__("__imp_" #name) = fake
 
 static hvp_pool pool;
 
@@ -144,7 +146,7 @@ static BOOL WINAPI close_devices(HDEVINFO set)
 REPLACE(SetupDiDestroyDeviceInfoList, close_devices);
 
 /* Each card is six bytes of address, whether it has a connector, and its status. */
-DWORD WINAPI GetIfTable2(MIB_IF_TABLE2 **table)
+static DWORD WINAPI list_cards(MIB_IF_TABLE2 **table)
 {
     hvp_bytes cards = answer("cards");
     size_t count = cards.size / 8;
@@ -160,11 +162,13 @@ DWORD WINAPI GetIfTable2(MIB_IF_TABLE2 **table)
     }
     return 0;
 }
+REPLACE(GetIfTable2, list_cards);
 
-void WINAPI FreeMibTable(void *Memory)
+static void WINAPI free_cards(void *table)
 {
-    free(Memory);
+    free(table);
 }
+REPLACE(FreeMibTable, free_cards);
 
 /* The privilege counts only once the process has switched it on. */
 static bool holds_privilege(void)

@@ -29,7 +29,7 @@ def tables_in(folder):
     return sorted(machines.acpi_tables((folder / "acpi.txt").read_text()))
 
 
-@pytest.mark.parametrize("name", ["kvm", "kvm-hidden", "kvm-hyperv", "xen"])
+@pytest.mark.parametrize("name", ["kvm", "kvm-hidden", "kvm-hyperv", "ovmf-ia32"])
 def test_real_tables_come_through_unchanged(report_on, tmp_path, name):
     booted = paths.FIXTURES / "booted" / name
     files = {path.name: path.read_bytes() for path in booted.iterdir()}

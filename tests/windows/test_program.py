@@ -12,6 +12,7 @@ import pytest
 from support import captures, paths, schema, tool
 
 EXE = paths.BUILD / "windows/hvprobe.exe"
+IN_WINE = "Z:" + str(EXE).replace("/", "\\")
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def contents(folder):
 
 def test_it_needs_only_the_dlls_of_windows():
     listing = subprocess.check_output(["objdump", "-p", EXE], text=True).lower()
-    assert set(re.findall(r"dll name: (\w+)", listing)) - {"ntdll"} == {
+    assert set(re.findall(r"dll name: (\w+)", listing)) == {
         "advapi32", "iphlpapi", "kernel32", "msvcrt", "setupapi"}
 
 
@@ -98,9 +99,8 @@ def test_a_refused_save_leaves_the_folder_alone(wine, guest, tmp_path):
 
 def test_output_to_a_device_and_to_an_inherited_file(wine, guest, tmp_path):
     assert wine.run("--from", guest, "--output", "NUL", cwd=tmp_path).returncode == 0
-    with open(tmp_path / "log", "a") as log:
-        print("before", file=log, flush=True)
-        wine.run("--quiet", "--from", guest, "--output", "log", stdout=log, cwd=tmp_path)
+    (tmp_path / "log").write_text("before\n")
+    wine.run("/c", IN_WINE, "--quiet", "--output", "log", ">>log", program="cmd", cwd=tmp_path)
     assert (tmp_path / "log").read_text().startswith('before\n{"')
     assert sorted(os.listdir(tmp_path)) == [guest.name, "log"]
 
@@ -119,29 +119,32 @@ def test_post_runs_only_the_curl_of_windows(wine, guest, tmp_path):
     assert json.loads(json.loads(config[-1].partition(" = ")[2]))["hypervisor"] == "kvm"
 
 
+def without_escapes(shown):
+    return re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]", b"", shown)
+
+
 def on_a_console(wine, command):
     """Wine gives a program on a terminal a console of its own. True if it waited for a key."""
     ours, theirs = pty.openpty()
     shown, waited = b"", False
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs,
                           env=wine.environment, start_new_session=True) as process:
-        for _ in range(1200):
-            if select.select([ours], [], [], 0.1)[0]:
+        for _ in range(10000):
+            if select.select([ours], [], [], 0.01)[0]:
                 shown += os.read(ours, 1 << 16)
             elif process.poll() is not None:
                 break
-            elif b"window." in shown:
+            elif b"window." in without_escapes(shown):
                 waited = True
                 os.write(ours, b"x")
         process.kill()
     os.close(ours)
     os.close(theirs)
-    assert process.returncode == 0 and b"Score" in shown
+    assert process.returncode == 0 and b"Score" in without_escapes(shown)
     return waited
 
 
 def test_only_a_double_click_keeps_the_window_open(wine):
     assert on_a_console(wine, wine.command())
     assert not on_a_console(wine, wine.command("--all"))
-    assert not on_a_console(wine, wine.command("/c", "Z:" + str(EXE).replace("/", "\\"),
-                                               program="cmd"))
+    assert not on_a_console(wine, wine.command("/c", IN_WINE, program="cmd"))
