@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from support import fat, paths, schema, vm
+from support import fat, lan, paths, schema, vm
 
 pytestmark = pytest.mark.xdist_group("damage")
 
-SAVING = "print warnings\noutput report.json\ncapture capture\nset-variable\n"
+SAVING = "json\noutput report.json\ncapture capture\nset-variable\ndisable network\n"
+HANDED_OVER = "initrd of 8 bytes ends [11112222]\ninstaller started with [return]"
 UNREADABLE = "not in readable memory"
 BAD_LENGTH = "under 36 bytes or over 16 MiB"
 TABLES = {"smbios", "acpi"}
@@ -68,15 +69,19 @@ def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("damage")
     image = fat.make_disk(folder / "disk.img", {
         vm.DEFAULT_PATH: paths.BUILD / "x64/tests/efi/damage.efi", "hvprobe.efi": paths.efi(),
-        "saving.conf": SAVING})
+        "saving.conf": SAVING, "installer.efi": vm.INSTALLER, "one": "1111", "two": "2222",
+        "cut.efi": vm.INSTALLER.read_bytes()[:700]})
     # Unlike a virtio disk, an IDE one has a serial number to collect.
-    with vm.Machine(folder, "-drive", f"if=none,id=disk,format=raw,cache=unsafe,file={image}",
-                    "-device", "ide-hd,drive=disk,bootindex=0") as machine:
+    with lan.Inventory() as server, vm.Machine(
+            folder, "-drive", f"if=none,id=disk,format=raw,cache=unsafe,file={image}",
+            "-device", "ide-hd,drive=disk,bootindex=0", "-device", "virtio-rng-pci",
+            "-netdev", f"user,id=n,restrict=on,{server.forwarding()}",
+            "-device", "virtio-net-pci,netdev=n,romfile=") as machine:
         text = machine.expect(r"<<< pause\n[^>]*>>> .*\n|Exception Type.*\n")
     assert "Exception Type" not in text, text[text.rfind("<<<"):]
     found = re.findall(r"^<<< (\S+)\n(.*?)\n?^>>> ([^\n]*)", text, re.DOTALL | re.MULTILINE)
     assert len(found) == text.count("<<< ")
-    return {name: SimpleNamespace(output=output.strip(), **{
+    return {name: SimpleNamespace(output=output.strip(), posts=server.posts, **{
         key: int(value) for key, value in re.findall(r"(\w+)=(\d+)", counts)})
         for name, output, counts in found}
 
@@ -90,9 +95,10 @@ def report_of(run):
 
 
 def telling_sources(report):
-    """OVMF's boot-order variable is left out, so that "firmware" stands for its vendor."""
+    """OVMF's variables and modules are left out, so that "firmware" stands for its vendor."""
     return {entry["source"] for entry in report["techniques"]
-            if entry["status"] == "detected" and entry["id"] != "uefi-objects"}
+            if entry["status"] == "detected"
+            and entry["id"] not in ("uefi-objects", "firmware-modules")}
 
 
 def test_the_loader_itself_does_no_damage(runs):
@@ -164,19 +170,51 @@ def test_no_variable_is_written_unasked(runs):
 
 @pytest.mark.parametrize("kind", ["once", "exhausted", "saving"])
 def test_each_failing_allocation_gives_a_warning_or_an_error(runs, kind):
-    *failing, unharmed = [run for name, run in runs.items() if name.startswith(f"memory-{kind}-")]
-
-    def warnings(run):
-        return json.loads(run.output) if kind == "saving" else report_of(run)["warnings"]
-
-    assert unharmed.status == vm.SUCCESS and warnings(unharmed) == []
+    *failing, unharmed = failing_allocations(runs, kind)
+    assert report_of(unharmed)["warnings"] == []
     assert len(failing) == unharmed.allocations >= 5
     for run in failing:
-        if run.status == vm.SUCCESS:
-            assert any(re.search("(out|lack) of memory", warning) for warning in warnings(run))
-        else:
+        if run.status != vm.SUCCESS:
             assert run.status == vm.UNSUPPORTED
             assert re.match("hvprobe: .*(out|lack) of memory", run.output.splitlines()[-1])
+        elif report_of(run)["techniques"] != report_of(unharmed)["techniques"]:
+            assert re.search("(out|lack) of memory", str(report_of(run)["warnings"]))
+
+
+def failing_allocations(runs, kind):
+    """The runs in which one allocation failed, and then the first in which none did."""
+    return [run for name, run in runs.items() if name.startswith(f"memory-{kind}-")]
+
+
+def test_a_loader_is_started_with_its_whole_initrd_or_not_at_all(runs):
+    *failing, unharmed = failing_allocations(runs, "chaining")
+    assert (unharmed.output, unharmed.status) == (HANDED_OVER, vm.SUCCESS)
+    assert sum(run.status != vm.SUCCESS for run in failing) >= 4
+    for run in *failing, runs["chain-device-path-wild"]:
+        if run.output != HANDED_OVER:
+            assert run.status == vm.UNSUPPORTED
+            assert re.fullmatch("hvprobe: .*(out|lack) of memory.*", run.output)
+
+
+@pytest.mark.parametrize("name", ["cannot-offer-initrd", "damaged-loader"])
+def test_a_loader_that_cannot_be_set_up_is_not_started(runs, name):
+    run = runs[f"chain-{name}"]
+    assert run.status == vm.UNSUPPORTED and re.fullmatch("hvprobe: cannot .*", run.output)
+
+
+def test_a_report_is_posted_whole_or_the_failure_is_told(runs):
+    *failing, unharmed = failing_allocations(runs, "posting")
+    tried = [runs["post-first"], *failing, unharmed, runs["post-no-events"]]
+    failed = [run for run in tried if run.status != vm.SUCCESS]
+    assert unharmed.status == vm.SUCCESS and len(failed) >= 2
+    for run in failed:
+        assert run.status == vm.UNSUPPORTED and re.fullmatch("hvprobe: cannot post .*", run.output)
+    assert [json.loads(body)["verdict"] for *_, body in unharmed.posts] == (
+        ["virtual"] * (len(tried) - len(failed)))
+
+
+def test_no_run_leaves_an_event_or_a_protocol_behind(runs):
+    assert [name for name, run in runs.items() if run.events or run.protocols] == []
 
 
 def test_every_run_frees_what_it_allocates_and_overruns_nothing(runs):

@@ -9,6 +9,8 @@ HVP_GUID(disk_info, 0xd432a67f, 0x14dc, 0x484b, 0xb3, 0xbb, 0x3f, 0x02, 0x91, 0x
 #define BYTES(literal) hvp_view(literal, sizeof(literal) - 1)
 #define EDK2_TAG       BYTES("\x4e\xac\x08\x81\x11\x9f\x59\x4d\x85\x0e\xe2\x1a\x52\x2c\x59\xb2")
 #define GATE           "--print verdict --expect physical"
+#define CHAIN          "--quiet --chain installer.efi --chain-args return --initrd one --initrd two"
+#define POST           "--quiet --post http://10.0.2.100/200"
 
 static EFI_HANDLE loader, disk;
 static uint8_t file[1 << 18];
@@ -76,9 +78,10 @@ static void start(const char *name)
     print("<<< %s\r\n", name);
     EFI_STATUS status = hvp_boot->StartImage(given.handle, NULL, NULL);
     print("\r\n>>> status=%u allocations=%zu peak=%zu held=%zu bad_frees=%zu variable_writes=%zu "
-          "waits=%zu watched_waits=%zu watchdog=%zu\r\n",
+          "waits=%zu watched_waits=%zu watchdog=%zu events=%zu protocols=%zu\r\n",
           (unsigned)(uint16_t)status, given.allocations, given.peak, given.held, given.bad_frees,
-          given.variable_writes, given.waits, given.watched_waits, given.watchdog);
+          given.variable_writes, given.waits, given.watched_waits, given.watchdog, given.events,
+          given.protocols);
 }
 
 static void run(const char *name, const char *text)
@@ -177,10 +180,11 @@ static void try_variables(void)
     run("store-clear", "--quiet --clear-variable");
 }
 
-/* Fails each allocation in turn: that one alone, or it and all later ones. */
-static void try_each_allocation(const char *kind, const char *text, bool stays_exhausted)
+/* Fails each allocation in turn from number `first` on: that one alone, or all later ones too. */
+static void try_each_allocation(const char *kind, const char *text, size_t first,
+                                bool stays_exhausted)
 {
-    for (size_t number = 1;; number++) {
+    for (size_t number = first;; number++) {
         char name[HVP_TEXT_SIZE];
         HVP_FORMAT(name, "memory-%s-%zu", kind, number);
         load(text);
@@ -190,6 +194,38 @@ static void try_each_allocation(const char *kind, const char *text, bool stays_e
         if (given.allocations < number)
             return;
     }
+}
+
+/* The allocations of a dry run are those that come before any delivery, and are tried above. */
+static void try_each_delivering_allocation(const char *kind, const char *text)
+{
+    char name[HVP_TEXT_SIZE];
+    HVP_FORMAT(name, "dry-%s", kind);
+    load(text);
+    add_text(" --dry-run");
+    start(name);
+    try_each_allocation(kind, text, given.allocations + 1, false);
+}
+
+static void try_handing_over(void)
+{
+    try_each_delivering_allocation("chaining", CHAIN);
+    load(CHAIN);
+    given.install_fault = EFI_OUT_OF_RESOURCES;
+    start("chain-cannot-offer-initrd");
+    run("chain-damaged-loader", "--quiet --chain cut.efi --initrd one");
+    load(CHAIN);
+    given.wild_protocol = &hvp_device_path_guid;
+    start("chain-device-path-wild");
+}
+
+static void try_posting(void)
+{
+    run("post-first", POST); /* it starts the drivers, so the later runs are all alike */
+    try_each_delivering_allocation("posting", POST);
+    load(POST);
+    given.event_fault = EFI_OUT_OF_RESOURCES;
+    start("post-no-events");
 }
 
 EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system);
@@ -212,9 +248,11 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
     try_unreadable_options();
     try_junk_options();
     try_variables();
-    try_each_allocation("once", "--json", false);
-    try_each_allocation("exhausted", "--json", true);
-    try_each_allocation("saving", "--config saving.conf", false);
+    try_each_allocation("once", "--json", 1, false);
+    try_each_allocation("exhausted", "--json", 1, true);
+    try_each_allocation("saving", "--config saving.conf", 1, false);
+    try_handing_over();
+    try_posting();
 
     load("--quiet --pause 1");
     given.image.ParentHandle = NULL; /* as from the boot manager, which sets the watchdog */

@@ -27,12 +27,13 @@ typedef struct firmware {
 
     /* Faults. Allocations count from 1. */
     size_t first_failing, last_failing;
-    EFI_STATUS variable_fault;
+    EFI_STATUS variable_fault, install_fault, event_fault;
     const EFI_GUID *wild_protocol;
 
     /* What hvprobe did. */
     size_t allocations, held, peak, bad_frees, variable_writes;
     size_t watchdog, waits, watched_waits;
+    size_t events, protocols; /* still open, and still installed */
 } firmware;
 
 extern firmware given;

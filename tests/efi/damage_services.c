@@ -117,6 +117,39 @@ static EFI_STATUS EFIAPI set_variable(CHAR16 *name, EFI_GUID *guid, UINT32 attri
     return hvp_system->RuntimeServices->SetVariable(name, guid, attributes, size, value);
 }
 
+static EFI_STATUS EFIAPI install(EFI_HANDLE *handle, EFI_GUID *guid, EFI_INTERFACE_TYPE type,
+                                 void *interface)
+{
+    EFI_STATUS status = given.install_fault
+                            ? given.install_fault
+                            : hvp_boot->InstallProtocolInterface(handle, guid, type, interface);
+    given.protocols += !EFI_ERROR(status);
+    return status;
+}
+
+static EFI_STATUS EFIAPI uninstall(EFI_HANDLE handle, EFI_GUID *guid, void *interface)
+{
+    EFI_STATUS status = hvp_boot->UninstallProtocolInterface(handle, guid, interface);
+    given.protocols -= !EFI_ERROR(status);
+    return status;
+}
+
+static EFI_STATUS EFIAPI create_event(UINT32 type, EFI_TPL level, EFI_EVENT_NOTIFY notify,
+                                      void *context, EFI_EVENT *event)
+{
+    EFI_STATUS status = given.event_fault
+                            ? given.event_fault
+                            : hvp_boot->CreateEvent(type, level, notify, context, event);
+    given.events += !EFI_ERROR(status);
+    return status;
+}
+
+static EFI_STATUS EFIAPI close_event(EFI_EVENT event)
+{
+    given.events--;
+    return hvp_boot->CloseEvent(event);
+}
+
 static EFI_STATUS EFIAPI set_watchdog(UINTN seconds, UINT64 code, UINTN size, CHAR16 *data)
 {
     given.watchdog = seconds;
@@ -146,6 +179,10 @@ void copy_firmware(EFI_HANDLE handle, const EFI_LOADED_IMAGE *image)
     given.boot.HandleProtocol = handle_protocol;
     given.boot.SetWatchdogTimer = set_watchdog;
     given.boot.WaitForEvent = wait_for_event;
+    given.boot.InstallProtocolInterface = install;
+    given.boot.UninstallProtocolInterface = uninstall;
+    given.boot.CreateEvent = create_event;
+    given.boot.CloseEvent = close_event;
     given.runtime = *hvp_system->RuntimeServices;
     given.runtime.SetVariable = set_variable;
 

@@ -20,7 +20,7 @@ enum {
     WAET_AT = 512,
 };
 
-/* The memory map marks the page after this one unusable. */
+/* The memory map marks the page after this one as a device's. */
 static uint8_t *page;
 
 bool reserve_table_memory(void)
@@ -31,7 +31,7 @@ bool reserve_table_memory(void)
     page = (uint8_t *)(uintptr_t)first; // NOLINT(performance-no-int-to-ptr)
     second = first + EFI_PAGE_SIZE;
     hvp_boot->FreePages(second, 1);
-    return !EFI_ERROR(hvp_boot->AllocatePages(AllocateAddress, EfiUnusableMemory, 1, &second));
+    return !EFI_ERROR(hvp_boot->AllocatePages(AllocateAddress, EfiMemoryMappedIO, 1, &second));
 }
 
 static uint64_t address_of(size_t offset)
