@@ -11,10 +11,6 @@
 #include "options/gate.h"
 #include "read_options.h"
 
-#ifndef HVP_ARCH
-#define HVP_ARCH NULL
-#endif
-
 /* Static: too large for the stack, and --then must be obeyed even when memory has run out. */
 static hvp_parser parser;
 static run state;

@@ -23,11 +23,6 @@ static void page_through(const run *state, void (*render)(const hvp_result *, co
     render(&state->result, &sink);
 }
 
-static void render_report(const hvp_result *result, const hvp_sink *sink)
-{
-    hvp_render_text(result, false, sink);
-}
-
 static void render_all_techniques(const hvp_result *result, const hvp_sink *sink)
 {
     hvp_render_text(result, true, sink);
@@ -63,8 +58,9 @@ static hvp_then probe_deeply(run *state)
 {
     say("running the active probes of --deep");
     state->settings.deep = true;
+    hvp_sink screen = console_sink(!state->options->no_color);
     if (examine_again(state, false))
-        page_through(state, render_report);
+        hvp_render_text(&state->result, false, &screen);
     else
         say("out of memory");
     return HVP_THEN_MENU;

@@ -43,8 +43,7 @@ static bool has_own_disk(const origin *from)
 {
     if (from->way != FROM_DISK)
         return false;
-    bool at_default_path = hvp_is_id(hvp_slice(hvp_text(from->path), 5, 4), "BOOT");
-    return !from->by_boot_menu || (!at_default_path && is_there(from, from->path));
+    return !from->by_boot_menu || (!is_at_default_path(from) && is_there(from, from->path));
 }
 
 void offer_survey(const run *state)

@@ -30,6 +30,8 @@ FIRST_BOOT = {
                           "--chain-args return",
     "config": "hvprobe.efi --config notepad.conf",
     "bad config": "hvprobe.efi --config bad.conf",
+    "no options": "hvprobe.efi",
+    "output to console": "hvprobe.efi --quiet --output -",
     "output": "hvprobe.efi --quiet --output report.json",
     "example holds": "example.nsh virtual",
     "example fails": "example.nsh",
@@ -98,6 +100,14 @@ def test_status_and_output(ran, name, status, printed):
     assert ran[name][1] == status
     assert printed in ran[name][0] if printed else ran[name][0] == ""
     assert ("installer started" in ran[name][0]) == ("installer started" in printed)
+
+
+def test_a_script_that_gives_no_options_does_not_wait(ran):
+    assert ran["no options"][0].splitlines()[-1].startswith("VIRTUAL")
+
+
+def test_output_to_a_dash_is_printed(ran):
+    assert json.loads(ran["output to console"][0])["brand"] == "qemu"
 
 
 def test_output_replaces_an_earlier_file(ran):

@@ -1,4 +1,5 @@
 """The stock images, the countdown and the menu."""
+import re
 import shutil
 import subprocess
 
@@ -8,12 +9,16 @@ from support import fat, images, paths, tool, vm
 
 COUNTDOWN = r"continuing in \d+ s"
 MENU = r"\[P\] Power off"
-IDENTITY = ["-smbios", "type=1,product=Rack Unit,serial=SN/42"]
+MAC = "52:54:00:ab:cd:ef"
 
 
 @pytest.fixture(scope="module")
 def stock(tmp_path_factory):
     return images.make(tmp_path_factory.mktemp("stock"))
+
+
+def identity(product, serial):
+    return ["-smbios", f"type=1,product={product},serial={serial}"]
 
 
 def open_menu(machine):
@@ -22,41 +27,102 @@ def open_menu(machine):
     machine.expect(MENU)
 
 
-@pytest.mark.xdist_group("stock")
-def test_the_menu_saves_captures_that_replay(stock, tmp_path):
-    stick = shutil.copyfile(stock / "hvprobe.img", tmp_path / "stick.img")
-    with vm.Machine(tmp_path, *vm.usb(stick), *IDENTITY) as machine:
-        assert "VIRTUAL" in machine.expect("continuing in 60 s")
+def cd(stock):
+    return ["-drive", f"if=none,id=cd,media=cdrom,file={stock}/hvprobe.iso",
+            "-device", "ide-cd,drive=cd,bootindex=0"]
+
+
+def save_and_power_off(machine, folder, key="s"):
+    machine.type(key)
+    machine.expect(f"saved in .hvprobe.{folder}\n")
+    machine.type("p")
+    assert machine.finish().endswith("hvprobe: status=0\n")
+
+
+def visit_with_a_keyboard(folder, stick):
+    with vm.Machine(folder, *vm.usb(stick), *identity("Rack Unit", "SN/42")) as machine:
+        screen = machine.expect("continuing in 60 s")
+        assert "VIRTUAL" in screen
+        assert screen[screen.index("hvprobe   "):].count("\n") <= 25  # one is the countdown's CR
         machine.command("sendkey spc")  # a real keyboard, not the serial port
         machine.expect(MENU)
         machine.command("sendkey a")
-        first_page = machine.expect("key for more")
-        assert "hyperv-root" in first_page and "Score" not in first_page
-        page = first_page
+        page = machine.expect("key for more")
+        assert "hyperv-root" in page and "Score" not in page
         while page.endswith("key for more"):
             machine.type(" ")
             page = machine.expect(f"key for more|{MENU}")
-        for folder in "Rack-Unit-SN-42", "Rack-Unit-SN-42-2":
-            machine.type("S")
-            machine.expect(f"saved in .hvprobe.{folder}\n")
-        machine.type("p")
-        assert machine.finish().endswith("hvprobe: status=0\n")
+        save_and_power_off(machine, "Rack-Unit-SN-42", key="S")
 
-    partition = tmp_path / "partition.img"
+
+def visit_with_a_card_outside_the_boot_order(folder, stick):
+    card = ["-netdev", "user,id=n,restrict=on",
+            "-device", f"virtio-net-pci,netdev=n,mac={MAC},romfile="]
+    with vm.Machine(folder, *vm.usb(stick), *card, *identity("Tower", "T7")) as machine:
+        open_menu(machine)
+        machine.type("i")
+        assert f"MACs      {MAC}\n" in machine.expect(MENU)
+        machine.type("d")
+        assert " disabled" not in machine.expect(f"VIRTUAL(.|\n)*{MENU}")
+        machine.type("s")
+        machine.expect("saved in .hvprobe.Tower-T7\n")
+        save_and_power_off(machine, "Tower-T7-2")
+
+
+def visit_from_the_iso(folder, stick, stock):
+    """Neither the stick nor the internal disk is in the boot order."""
+    internal = fat.make_disk(folder / "internal.img", {"windows.txt": "mine"})
+    before = internal.read_bytes()
+    disks = ["-drive", f"if=none,id=stick,format=raw,file={stick}", "-device", "qemu-xhci",
+             "-device", "usb-storage,drive=stick", *vm.disk(internal, 1)]
+    with vm.Machine(folder, *cd(stock), *disks, *identity("Blade", "B3")) as machine:
+        open_menu(machine)
+        machine.type("s")
+        assert re.findall(r"\[\d\] \w+", machine.expect("Press a number")) == ["[1] HVPROBE"]
+        save_and_power_off(machine, "Blade-B3", key="1")
+    assert internal.read_bytes() == before
+
+
+@pytest.fixture(scope="module")
+def surveys(stock, tmp_path_factory):
+    """The folder of surveys from one stick that has visited three machines."""
+    folder = tmp_path_factory.mktemp("rack")
+    stick = shutil.copyfile(stock / "hvprobe.img", folder / "stick.img")
+    visit_with_a_keyboard(tmp_path_factory.mktemp("first"), stick)
+    visit_with_a_card_outside_the_boot_order(tmp_path_factory.mktemp("second"), stick)
+    visit_from_the_iso(tmp_path_factory.mktemp("third"), stick, stock)
+    partition = folder / "partition.img"
     partition.write_bytes(stick.read_bytes()[1 << 20:-(1 << 20)])
     subprocess.run(["fsck.fat", "-n", partition], check=True)
-    assert not [name for name in fat.listing(partition) if name.endswith(".part")]
-    saved = fat.extract(partition, "hvprobe/Rack-Unit-SN-42", tmp_path / "saved")
+    assert not [name for name in fat.listing(partition) if ".hvprobe-" in name]
+    return fat.extract(partition, "hvprobe", folder / "hvprobe")
+
+
+@pytest.mark.xdist_group("stock")
+@pytest.mark.parametrize("name", ["Rack-Unit-SN-42", "Tower-T7", "Blade-B3"])
+def test_the_menu_saves_captures_that_replay(surveys, name):
+    saved = surveys / name
     [report] = vm.reports((saved / "report.json").read_text())
     assert tool.judge(saved) == {**report, "capture": str(saved)}
+    assert report["machine"]["macs"] == ([MAC] if name == "Tower-T7" else [])
     assert "VIRTUAL" in (saved / "report.txt").read_text()
 
 
 @pytest.mark.xdist_group("stock")
-def test_the_iso_boots_from_cd_and_cannot_be_saved_to(stock, tmp_path):
-    cd = ["-drive", f"if=none,id=cd,media=cdrom,file={stock}/hvprobe.iso",
-          "-device", "ide-cd,drive=cd,bootindex=0"]
-    with vm.Machine(tmp_path, *cd, *vm.next_disk(tmp_path)) as machine:
+def test_the_table_shows_the_machines_on_the_stick(surveys):
+    table = subprocess.check_output([paths.TOOL, "--from", surveys, "--table"], text=True)
+    rows = [row for row in table.splitlines() if "virtual" in row]
+    assert [re.search(r" (B3|SN/42|T7)\b", row)[1] for row in rows] == ["B3", "SN/42", "T7", "T7"]
+
+
+@pytest.mark.xdist_group("stock")
+def test_the_iso_is_not_stopped_by_noise_and_never_saves_on_an_internal_disk(stock, tmp_path):
+    with vm.Machine(tmp_path, *cd(stock), *vm.next_disk(tmp_path)) as machine:
+        machine.expect(COUNTDOWN)
+        for noise in "\r\nPassword: ", "\x1b[24;80R", "\r\nFedora Linux 40", "\x1b[H":
+            machine.type(noise)
+            assert "Power off" not in machine.expect(f"{COUNTDOWN}|{MENU}")
+        machine.expect(COUNTDOWN)
         open_menu(machine)
         machine.type("s")
         machine.expect(f"the disk is read-only\n.*\n.*{MENU}")

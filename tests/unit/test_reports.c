@@ -47,7 +47,7 @@ TEST(the_text_has_the_machine_then_the_evidence_and_the_verdict_last)
     assert_true(hvp_matches(output_bytes(),
                             "*QEMU Standard PC, serial S-1\n*n1, from dhcp\n"
                             "*vmid*leaf 0x40000100 = \"KVMKVMKVM\"\n"
-                            "*# detected, #* clear, #* unavailable\n*\n"
+                            "*# detected, #* clear, #* unavailable*\n"
                             "VIRTUAL   Running in a QEMU on KVM virtual machine\n"));
     assert_lacks(output, "system-registers");
     assert_fits_a_console(output_bytes());
@@ -57,6 +57,7 @@ TEST(all_lists_every_technique_with_its_status)
 {
     add_cpu(false);
     assert_true(hvp_disable(&settings, "vmid"));
+    settings.deep = true; /* or its techniques are disabled too */
     shown("--all");
     for (size_t i = 0; i < result.finding_count; i++)
         assert_contains(output, result.findings[i].id);
