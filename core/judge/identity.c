@@ -18,6 +18,12 @@ static hvp_bytes either(hvp_bytes preferred, hvp_bytes fallback)
     return hvp_trim(preferred.size ? preferred : fallback);
 }
 
+/* A capture may hold facts of a source that is disabled, and they must not show. */
+static hvp_bytes if_enabled(const hvp_machine *machine, hvp_source source, hvp_bytes text)
+{
+    return hvp_head(text, hvp_is_enabled(machine, source) ? text.size : 0);
+}
+
 static hvp_number first_known(hvp_number preferred, hvp_number fallback)
 {
     return preferred.known ? preferred : fallback;
@@ -33,9 +39,10 @@ static hvp_virtualization x86_virtualization(const hvp_machine *machine, hvp_ver
 {
     const hvp_facts *facts = machine->facts;
     uint64_t control = facts->feature_control.value;
-    if (hvp_has_vmx(facts) && facts->feature_control.known)
+    bool use_msrs = hvp_is_enabled(machine, HVP_SOURCE_REGISTERS);
+    if (use_msrs && hvp_has_vmx(facts) && facts->feature_control.known)
         return enabled_unless(control & FEATURE_CONTROL_LOCKED && !(control & FEATURE_CONTROL_VMX));
-    if (hvp_has_svm(facts) && facts->vm_cr.known)
+    if (use_msrs && hvp_has_svm(facts) && facts->vm_cr.known)
         return enabled_unless(facts->vm_cr.value & VM_CR_SVM_DISABLED);
     if (hvp_has_vmx(facts) || hvp_has_svm(facts)) /* a hypervisor shows them only if they work */
         return machine->cpu.hypervisor_bit ? HVP_VIRTUALIZATION_ENABLED
@@ -68,9 +75,11 @@ static hvp_virtualization virtualization_of(const hvp_machine *machine, hvp_verd
     hvp_virtualization found = HVP_VIRTUALIZATION_UNKNOWN;
     if (machine->cpu.features)
         found = x86_virtualization(machine, verdict);
-    else if (facts->exception_level.known)
+    else if (facts->exception_level.known && hvp_is_enabled(machine, HVP_SOURCE_REGISTERS))
         found = arm_virtualization(facts, verdict);
-    return found == HVP_VIRTUALIZATION_UNKNOWN ? facts->os_virtualization : found;
+    if (found == HVP_VIRTUALIZATION_UNKNOWN && hvp_is_enabled(machine, HVP_SOURCE_SYSTEM))
+        return facts->os_virtualization;
+    return found;
 }
 
 static void describe_names(const hvp_machine *machine, hvp_identity *identity)
@@ -78,7 +87,10 @@ static void describe_names(const hvp_machine *machine, hvp_identity *identity)
     const hvp_facts *facts = machine->facts;
     const hvp_bytes *fields = machine->smbios.fields;
     hvp_bytes board = either(machine->tree.model, hvp_until_nul(machine->tree.compatible));
-    hvp_bytes cpu = either(HVP_FIELD(machine->cpu.brand), HVP_FIELD(facts->cpu_name));
+    hvp_bytes cpu = either(HVP_FIELD(machine->cpu.brand),
+                           if_enabled(machine, HVP_SOURCE_SYSTEM, HVP_FIELD(facts->cpu_name)));
+    hvp_bytes firmware =
+        if_enabled(machine, HVP_SOURCE_FIRMWARE, HVP_FIELD(facts->firmware_vendor));
 
     HVP_STORE(identity->vendor, fields[HVP_SYSTEM_VENDOR]);
     HVP_STORE(identity->product, either(fields[HVP_SYSTEM_PRODUCT], board));
@@ -86,8 +98,7 @@ static void describe_names(const hvp_machine *machine, hvp_identity *identity)
     hvp_format_smbios_uuid(&machine->smbios, facts->smbios_version, identity->uuid);
     HVP_STORE(identity->asset_tag, fields[HVP_CHASSIS_ASSET_TAG]);
     HVP_STORE(identity->cpu, either(cpu, HVP_FIELD(machine->cpu.vendor)));
-    HVP_STORE(identity->firmware,
-              either(HVP_FIELD(facts->firmware_vendor), fields[HVP_BIOS_VENDOR]));
+    HVP_STORE(identity->firmware, either(firmware, fields[HVP_BIOS_VENDOR]));
     HVP_STORE(identity->bios_version, fields[HVP_BIOS_VERSION]);
     HVP_STORE(identity->hostname, hvp_text(machine->hostname.name));
     HVP_STORE(identity->hostname_source, hvp_text(machine->hostname.source));
@@ -116,9 +127,12 @@ void hvp_describe_machine(const hvp_machine *machine, hvp_verdict verdict, hvp_i
     describe_names(machine, identity);
     describe_hardware(machine, identity);
     identity->virtualization = virtualization_of(machine, verdict);
-    identity->secure_boot = facts->secure_boot;
-    identity->idt_base = facts->idt_base;
-    identity->mac_count = hvp_min(facts->mac_count, HVP_MAX_MACS);
+    identity->secure_boot =
+        hvp_is_enabled(machine, HVP_SOURCE_FIRMWARE) ? facts->secure_boot : (hvp_flag){0};
+    identity->idt_base =
+        hvp_is_enabled(machine, HVP_SOURCE_REGISTERS) ? facts->idt_base : (hvp_number){0};
+    identity->mac_count =
+        hvp_is_enabled(machine, HVP_SOURCE_NETWORK) ? hvp_min(facts->mac_count, HVP_MAX_MACS) : 0;
     hvp_copy(identity->macs, hvp_view(facts->macs, sizeof facts->macs));
     HVP_STORE(identity->time, HVP_FIELD(facts->time));
 }

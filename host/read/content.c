@@ -171,6 +171,11 @@ static hvp_read_status explain_unrecognised(hvp_reading *reading, hvp_bytes file
     return hvp_fail_reading(reading, HVP_UNRECOGNISED, "%s", fault);
 }
 
+bool hvp_is_own_machine_txt(hvp_bytes file)
+{
+    return hvp_starts_with(hvp_without_utf8_mark(file), "# Written by hvprobe");
+}
+
 static hvp_read_status read_any(hvp_reading *reading, hvp_bytes file, bool *whole)
 {
     reading->replay.line = 0;
@@ -180,11 +185,11 @@ static hvp_read_status read_any(hvp_reading *reading, hvp_bytes file, bool *whol
                                 "this is an archive; unpack it, and name the folder");
     if (hvp_devicetree_size(file))
         return read_devicetree(reading, file);
+    if (is_smbios(file)) /* first, since "_SM_" could also be an ACPI signature */
+        return read_smbios(reading, file);
     if (is_acpi(file))
         return read_acpi(reading, file);
-    if (is_smbios(file))
-        return read_smbios(reading, file);
-    if (hvp_starts_with(file, "# Written by hvprobe"))
+    if (hvp_is_own_machine_txt(file))
         return replay_as(reading, capture_file_named("machine.txt"), file);
     hvp_read_status status =
         is_binary(file) ? HVP_UNRECOGNISED : hvp_read_text(reading, file, whole);

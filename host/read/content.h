@@ -4,6 +4,9 @@
 
 #include "reading.h"
 
+/* True for the machine.txt of a capture that hvprobe saved. */
+bool hvp_is_own_machine_txt(hvp_bytes file);
+
 /* Adds the facts in `file`, whose bytes must outlive them. */
 hvp_read_status hvp_read_content(hvp_reading *reading, hvp_bytes file);
 

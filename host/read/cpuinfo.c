@@ -44,12 +44,14 @@ static void end_flags(hvp_paste *paste)
     *state = (hvp_cpuinfo_state){.was_cut = state->was_cut || !known};
 }
 
-/* Told by its first flag, since lscpu translates the key and other tools print "Flags:" too. */
+/* Told by its first flags, since lscpu translates the key and other tools print "Flags:" too. */
 static bool starts_flags(const hvp_line *line)
 {
     hvp_bytes value = line->value;
     bool is_excerpt = hvp_is_id(line->key, "flags") && hvp_matches(value, "*hypervisor*");
-    return is_excerpt || (hvp_is_id(hvp_take_token(&value), "fpu") && !hvp_starts_with(value, "("));
+    hvp_bytes first = hvp_take_token(&value), second = hvp_take_token(&value);
+    return is_excerpt ||
+           (hvp_is_id(first, "fpu") && (hvp_is_id(line->key, "flags") || hvp_is_id(second, "vme")));
 }
 
 static void read_hypervisor_vendor(hvp_paste *paste, hvp_bytes name)
@@ -68,6 +70,10 @@ static bool read_value(hvp_paste *paste, const hvp_line *line)
     uint32_t count;
     if (hvp_is_id(line->key, "Hypervisor vendor")) {
         read_hypervisor_vendor(paste, line->value);
+    } else if (hvp_is_id(line->key, "Virtualization type")) {
+        /* This is how lscpu tells Xen's control domain from its guests. */
+        if (hvp_is_id(line->value, "none") && hvp_is_id(hvp_text(facts->os_hypervisor), "Xen"))
+            facts->markers[HVP_MARKER_XEN_DOM0] = true;
     } else if (hvp_is_id(line->key, "Model name")) {
         if (!facts->cpu_name[0] && !hvp_equals(line->value, "-"))
             HVP_STORE(facts->cpu_name, line->value);

@@ -107,18 +107,22 @@ static bool read_handle(hvp_paste *paste, hvp_bytes text)
         return false;
     text = hvp_trim(text);
     open_structure(paste, (uint8_t)type);
-    state->has_handle = paste->recognised = true;
+    state->has_handle = true;
     state->reaches_vm_bit =
         hvp_parse_decimal(hvp_take_token(&text), &size) && size >= BIOS_SIZE_WITH_VM_BIT;
     return true;
+}
+
+static bool is_in_vendor_text(const hvp_dmidecode_state *state)
+{
+    return state->has_handle && state->type >= FIRST_VENDOR_TYPE;
 }
 
 static bool read_title(hvp_paste *paste, hvp_bytes text)
 {
     hvp_dmidecode_state *state = &paste->dmidecode;
     uint8_t type;
-    bool is_vendor_text = state->has_handle && state->type >= FIRST_VENDOR_TYPE;
-    if (is_vendor_text || !find_title(text, &type))
+    if (is_in_vendor_text(state) || !find_title(text, &type))
         return false;
     if (state->has_handle && state->type == type && !state->has_lines)
         return true;
@@ -159,20 +163,21 @@ static bool read_header(hvp_paste *paste, const hvp_line *line)
            hvp_starts_with(line->text, "# fully supported by");
 }
 
-static void read_identity_field(hvp_paste *paste, const hvp_line *line)
+static bool read_identity_field(hvp_paste *paste, const hvp_line *line)
 {
+    hvp_dmidecode_state *state = &paste->dmidecode;
     for (size_t i = 0; i < HVP_DMI_FIELD_COUNT; i++) {
         const hvp_dmi_field *field = &hvp_dmi_fields[i];
-        if (field->type != paste->dmidecode.type || !hvp_is_id(line->key, field->label))
-            continue;
-        paste->recognised = true;
         /* The same label again belongs to another structure, whose title was left out. */
-        if (paste->dmidecode.fields_seen >> i & 1)
-            return;
-        paste->dmidecode.fields_seen |= 1U << i;
+        bool is_repeat = state->fields_seen >> i & 1;
+        if (field->type != state->type || is_repeat || !hvp_is_id(line->key, field->label))
+            continue;
+        state->fields_seen |= 1U << i;
         if (!hvp_offer_dmi_value(&paste->reading->table.from_dmidecode, i, line->value))
             paste->failure = hvp_found_second_machine(paste->reading, field->label);
+        return true;
     }
+    return false;
 }
 
 static void read_field(hvp_paste *paste, const hvp_line *line)
@@ -187,13 +192,15 @@ static void read_field(hvp_paste *paste, const hvp_line *line)
         state->in_list = true;
         state->list_has_gap = false;
         state->list_length = 0;
-    } else if (hvp_is_id(line->key, "Header and Data") && state->type == HVP_SMBIOS_SYSTEM) {
-        hvp_advise(paste, line->number, "dmidecode printed hex; run it without -u");
-    } else if (state->type > HVP_SMBIOS_CHASSIS) {
-        paste->recognised =
-            hvp_read_part(&state->part, line->key, line->value) || paste->recognised;
+    } else if (hvp_is_id(line->key, "Header and Data")) {
+        state->is_ignored = true;
+        if (state->type == HVP_SMBIOS_SYSTEM)
+            hvp_advise(paste, line->number, "dmidecode printed hex; run it without -u");
     } else if (!state->is_ignored) {
-        read_identity_field(paste, line);
+        bool read = state->type > HVP_SMBIOS_CHASSIS
+                        ? hvp_read_part(&state->part, line->key, line->value)
+                        : read_identity_field(paste, line);
+        paste->recognised = paste->recognised || read || state->has_handle;
     }
 }
 
@@ -231,7 +238,8 @@ bool hvp_read_dmidecode_line(hvp_paste *paste, const hvp_line *line)
     hvp_dmidecode_state *state = &paste->dmidecode;
     if (read_header(paste, line))
         return true;
-    if (!line->continues)
+    /* A vendor's own strings may look like anything, even a prompt. */
+    if (!line->continues && !is_in_vendor_text(state))
         start_run(paste);
     if (read_handle(paste, line->text) || read_title(paste, line->text))
         return true;

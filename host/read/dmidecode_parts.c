@@ -6,6 +6,8 @@
 
 enum {
     PROCESSOR_VENDOR_OFFSET = 0x07,
+    PROCESSOR_ID_OFFSET = 0x08,
+    PROCESSOR_ID_SIZE = 8,
     PROCESSOR_VERSION_OFFSET = 0x10,
     MEMORY_VENDOR_OFFSET = 0x17,
     KIB_PER_MIB = 1024,
@@ -29,6 +31,9 @@ static bool read_processor(hvp_draft *draft, hvp_bytes key, hvp_bytes value)
     uint32_t threads;
     if (hvp_is_id(key, "Manufacturer")) {
         draft_name(draft, PROCESSOR_VENDOR_OFFSET, value);
+    } else if (hvp_is_id(key, "ID") && hvp_matches(value, "%% %% %% %% %% %% %% %%")) {
+        for (size_t i = 0; i < PROCESSOR_ID_SIZE; i++)
+            hvp_draft_number(draft, PROCESSOR_ID_OFFSET + i, 1, hvp_hex_at(value, 3 * i, 2));
     } else if (hvp_is_id(key, "Version")) {
         draft_name(draft, PROCESSOR_VERSION_OFFSET, value);
     } else if (hvp_is_id(key, "Status") && hvp_is_id(value, "Populated, Enabled")) {

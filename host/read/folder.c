@@ -1,6 +1,8 @@
 /* A folder of one machine's files. No file that is named like a capture's is skipped in silence. */
 #include "folder.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "content.h"
 
@@ -8,6 +10,7 @@ typedef struct folder_state {
     hvp_loader *loader;
     const char *path;
     bool is_capture, has_dmi_ids, has_facts;
+    bool is_whole; /* hvprobe saved it, so what it lacks the machine did not have */
     const hvp_listed_file *chosen[HVP_CAPTURE_FILE_COUNT]; /* what was read as each file */
 } folder_state;
 
@@ -54,11 +57,34 @@ static hvp_read_status read_named_file(folder_state *folder, const hvp_listed_fi
         hvp_warn(&reading->replay.facts.warnings, "%s is empty", listed->name);
     folder->chosen[listed->index] = listed;
     folder->has_facts = true;
+    folder->is_whole = folder->is_whole || hvp_is_own_machine_txt(file);
     return hvp_read_capture_file(reading, listed->index, file);
+}
+
+/* A file beside a whole capture may be another machine's, so it is only pointed out. */
+static void point_out(folder_state *folder, const hvp_listed_file *listed)
+{
+    hvp_loader *loader = folder->loader;
+    hvp_reading *trial = malloc(sizeof *trial);
+    hvp_pool pool = {0};
+    hvp_bytes file;
+    if (trial)
+        hvp_start_reading(trial, &pool);
+    if (!trial || fetch(folder, listed, &file) != HVP_READ ||
+        hvp_read_content(trial, file) != HVP_UNRECOGNISED)
+        hvp_warn(&loader->reading.replay.facts.warnings,
+                 "%s was not used, as it is no part of the capture that hvprobe saved here",
+                 listed->name);
+    hvp_pool_free(&pool);
+    free(trial);
 }
 
 static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_file *listed)
 {
+    if (folder->is_whole) {
+        point_out(folder, listed);
+        return HVP_READ;
+    }
     if (folder->has_dmi_ids && hvp_find_dmi_file(hvp_text(listed->name)) < HVP_DMI_FIELD_COUNT)
         return HVP_READ;
     hvp_bytes file;

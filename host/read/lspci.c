@@ -52,12 +52,26 @@ static bool read_one_line_form(hvp_paste *paste, hvp_bytes text)
     return read;
 }
 
-/* A mail program may have wrapped the function's line before its ids. */
-static bool read_wrapped_line(hvp_paste *paste, hvp_bytes rest)
+/* The first line of a function, or its "Subsystem:" line. One without ids may have been wrapped. */
+static void read_ids(hvp_paste *paste, hvp_bytes text)
+{
+    bool read = false;
+    if (!hvp_starts_with(text, "Subsystem:"))
+        read = read_one_line_form(paste, text);
+    else if (hvp_matches(text, "*%%%%:%%%%*"))
+        read = hvp_read_pci_txt(&paste->reading->replay, text);
+    paste->lspci.unfinished = read ? hvp_view(NULL, 0) : text;
+}
+
+/* Joins a line that a mail program wrapped before its ids. */
+static bool read_wrapped_line(hvp_paste *paste, hvp_bytes start, hvp_bytes rest)
 {
     char joined[2 * HVP_LONG_TEXT_SIZE];
-    return HVP_FORMAT(joined, "%.*s %.*s", HVP_SPAN(paste->lspci.unfinished), HVP_SPAN(rest)) &&
-           read_one_line_form(paste, hvp_text(joined));
+    if (!start.size || !hvp_matches(rest, "*[%%%%*]*") ||
+        !HVP_FORMAT(joined, "%.*s %.*s", HVP_SPAN(start), HVP_SPAN(rest)))
+        return false;
+    read_ids(paste, hvp_text(joined));
+    return true;
 }
 
 /* "1af4", or with -nn "Red Hat, Inc. [1af4]". A name alone leaves `id` as it is. */
@@ -118,14 +132,13 @@ static bool read_detail(hvp_paste *paste, const hvp_line *line)
     hvp_lspci_state *state = &paste->lspci;
     if (state->in_record)
         return read_record_line(last_function(paste), line);
-    if (hvp_is_id(line->key, "Subsystem")) {
-        state->unfinished = hvp_view(NULL, 0);
-        if (hvp_matches(line->value, "*%%%%:%%%%*"))
-            hvp_read_pci_txt(&paste->reading->replay, line->text);
+    if (hvp_equals(line->key, "Subsystem")) {
+        read_ids(paste, line->text);
         return true;
     }
-    bool was_wrapped = state->unfinished.size && hvp_matches(line->text, "*[%%%%*]*") &&
-                       read_wrapped_line(paste, line->text);
+    /* A bridge has its subsystem among its capabilities, on a line that is no continuation. */
+    bool was_wrapped = !hvp_equals(line->key, "Capabilities") &&
+                       read_wrapped_line(paste, state->unfinished, line->text);
     state->unfinished = hvp_view(NULL, 0);
     return was_wrapped || read_hex_row(paste, line);
 }
@@ -142,8 +155,7 @@ bool hvp_read_lspci_line(hvp_paste *paste, const hvp_line *line)
         return true;
     }
     if (rest.size && start_function(paste, first, line->number)) {
-        if (!read_one_line_form(paste, line->text))
-            paste->lspci.unfinished = line->text;
+        read_ids(paste, line->text);
         return true;
     }
     return line->continues && read_detail(paste, line);

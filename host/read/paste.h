@@ -52,7 +52,7 @@ typedef struct hvp_cpuinfo_state {
 typedef struct hvp_lspci_state {
     size_t first_line;    /* 0 until a function is listed */
     bool in_record;       /* of lspci -vmm */
-    hvp_bytes unfinished; /* a function's first line, if it had no ids */
+    hvp_bytes unfinished; /* the last line, if it should have had ids and had none */
     uint8_t header[64];   /* from lspci -x */
     size_t header_size;
 } hvp_lspci_state;

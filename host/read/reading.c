@@ -67,20 +67,30 @@ bool hvp_offer_dmi_value(hvp_dmi_values *values, size_t field, hvp_bytes text)
            is_same_value(*kept, text);
 }
 
-/* Linux and dmidecode order an old table's UUID differently, and people mask serial numbers. */
-static bool must_agree(const hvp_dmi_field *field)
+static bool names_system(const hvp_dmi_field *field)
 {
-    return field->offset == hvp_smbios_locations[HVP_SYSTEM_VENDOR].offset ||
-           field->offset == hvp_smbios_locations[HVP_SYSTEM_PRODUCT].offset;
+    return field->type == HVP_SMBIOS_SYSTEM &&
+           (field->offset == hvp_smbios_locations[HVP_SYSTEM_VENDOR].offset ||
+            field->offset == hvp_smbios_locations[HVP_SYSTEM_PRODUCT].offset);
 }
 
+/* Only the names must agree: the tools order an old UUID differently, and people mask serials. */
 static bool merge_values(hvp_dmi_values *into, const hvp_dmi_values *from)
 {
     for (size_t i = 0; i < HVP_DMI_FIELD_COUNT; i++)
         if (from->text[i].data && !hvp_offer_dmi_value(into, i, from->text[i]) &&
-            must_agree(&hvp_dmi_fields[i]))
+            names_system(&hvp_dmi_fields[i]))
             return false;
     return true;
+}
+
+static void warn_of_missing_system(const hvp_dmi_values *values, hvp_warnings *warnings)
+{
+    for (size_t i = 0; i < HVP_DMI_FIELD_COUNT; i++)
+        if (names_system(&hvp_dmi_fields[i]) && values->text[i].data)
+            return;
+    hvp_warn(warnings, "the input lacks the maker and the product of SMBIOS's System Information, "
+                       "where most VMs name themselves");
 }
 
 static void write_end_marker(const hvp_sink *sink)
@@ -111,6 +121,7 @@ hvp_read_status hvp_finish_reading(hvp_reading *reading)
         return hvp_fail_reading(reading, HVP_DAMAGED,
                                 "the text describes too large an SMBIOS table (limit 1 MiB)");
     if (table->buffer.length) {
+        warn_of_missing_system(&table->from_dmidecode, &facts->warnings);
         facts->smbios = hvp_view(reading->table_bytes, table->buffer.length);
         facts->smbios_version = HVP_REBUILT_SMBIOS_VERSION;
     }

@@ -6,7 +6,7 @@ import resource
 
 import pytest
 
-from support import captures, tool
+from support import captures, pasted, tool
 
 GUEST = (captures.cpuid("KVMKVMKVM") | captures.smbios(vendor="QEMU") | captures.fadt("BOCHS")
          | captures.pci("8086:29c0 1af4:1100", "1b36:000d")
@@ -146,3 +146,60 @@ def test_options_past_the_limit():
     for run in (tool.run("--config", "/dev/zero", preexec_fn=capped),
                 tool.run("--disable", "vmid," * 4000 + "vmid")):
         assert run.returncode == 2 and "limit 16 KiB" in run.stderr
+
+
+NEUTRAL = captures.pci("8086:1234")
+GUEST_CPUID = captures.cpuid("KVMKVMKVM")["cpuid.txt"]
+
+
+@pytest.mark.parametrize("name", ["CPUID.TXT", "cpuid.txt.txt", "cpuid.txt ", "cpuid", "cpiud.txt",
+                                  "cpuid (1).txt", "Cpuid.log"])
+def test_a_file_that_is_nearly_named_right_is_read_or_named(tmp_path, name):
+    captures.write(tmp_path, {**NEUTRAL, name: GUEST_CPUID})
+    assert tool.run("--from", tmp_path, "--expect", "physical").returncode == 1
+    captures.write(tmp_path, {name: "cpuid: command not found\n"})
+    run = tool.run("--from", tmp_path, "--expect", "physical")
+    assert run.returncode == 2 and f"{name} line 1" in run.stderr
+
+
+@pytest.mark.parametrize("name", ["cpuid.txt", "SMBIOS.BIN"])
+def test_a_dangling_link_is_named(tmp_path, name):
+    (captures.write(tmp_path, NEUTRAL) / name).symlink_to("gone")
+    run = tool.run("--from", tmp_path, "--expect", "physical")
+    assert run.returncode == 2 and f"{name}: it is a link" in run.stderr
+
+
+@pytest.mark.parametrize("files, cause", [
+    ({"CPUID.TXT": GUEST_CPUID, "cpuid.txt.txt": GUEST_CPUID}, "CPUID.TXT is there too"),
+    ({"cpuid.txt.hvprobe-new": GUEST_CPUID}, "a save was interrupted"),
+    ({"cpuid.txt/inside": ""}, "cpuid.txt: Is a directory"),
+])
+def test_a_capture_that_is_in_doubt_is_refused(tmp_path, files, cause):
+    run = tool.run("--from", captures.write(tmp_path, NEUTRAL | files))
+    assert run.returncode == 2 and cause in run.stderr
+
+
+def test_other_files_cannot_change_what_a_capture_has(tmp_path, expected):
+    other = captures.cpuid("XenVMMXenVMM")["cpuid.txt"]
+    captures.write(tmp_path, {"cpuid.txt.bak": other, "old.txt": other, "notes.txt": "Rack 4\n",
+                              "machine.json": "{}", "._pci.txt": b"\0\5", "pci.txt.hvprobe-old": ""})
+    assert tool.judge(tmp_path) == expected | {
+        "warnings": ["cpuid.txt.bak was not used, as cpuid.txt is there"]}
+
+
+def test_other_files_add_what_a_capture_lacks(tmp_path):
+    captures.write(tmp_path, {**NEUTRAL, "dmidecode.txt": pasted.GUEST_DMIDECODE})
+    assert tool.judge(tmp_path)["brand"] == "qemu"
+
+
+def test_other_files_add_nothing_to_a_capture_that_hvprobe_saved(tmp_path):
+    saved = tmp_path / "saved"
+    tool.run("--from", captures.write(tmp_path / "source", NEUTRAL), "--capture", saved)
+    report = tool.judge(captures.write(saved, {"lscpu.txt": pasted.lscpu(), "notes.txt": "Rack 4"}))
+    assert report["verdict"] == "physical" and len(report["warnings"]) == 1
+    assert report["warnings"][0].startswith("lscpu.txt was not used")
+
+
+def test_a_folder_of_other_files_is_refused(tmp_path):
+    run = tool.run("--from", captures.write(tmp_path, {"notes.txt": "Rack 4\n"}))
+    assert run.returncode == 2 and "no file in this folder is recognised" in run.stderr

@@ -1,0 +1,188 @@
+"""A folder of captures: --table, --csv, --compare, and the jq recipes of docs/fleet.md."""
+import csv
+import json
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+
+from support import captures, pasted, paths, tool
+
+
+def machine(serial, vendor="Example Inc.", product="Rack 640", *lines):
+    return captures.smbios(vendor=vendor, product=product, serial=serial) | captures.machine(*lines)
+
+
+@pytest.fixture
+def rack(tmp_path):
+    folder = tmp_path / "hvprobe"
+    saved = {"report.txt": "hvprobe   0.1.0\n", "report.json": "{}"}
+    captures.write(folder / "b", saved | machine("SN2", "QEMU", "Standard PC"))
+    captures.write(folder / "a", saved | machine("SN1", "Example Inc.", "Rack 640", "hostname=node1",
+                                                 "mac=02:00:00:00:00:01", "mac=02:00:00:00:00:02"))
+    captures.write(folder / "row-2" / "machine", machine("SN3"))
+    return captures.write(folder, {"notes.txt": "To do\n", ".Trashes/x": "", "rack.csv": ""})
+
+
+def read_csv(*folders, delimiter=","):
+    run = tool.run("--csv", "--from", *folders, encoding="utf-8")
+    assert run.returncode == 0 and run.stdout.startswith("\ufeff"), run.stderr
+    return list(csv.reader(run.stdout[1:].splitlines(), delimiter=delimiter))
+
+
+def test_the_table_shows_the_rack(rack):
+    run = tool.run("--from", "hvprobe", "--table", cwd=rack.parent)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.splitlines() == [
+        "VERDICT   BRAND  CLOUD  VENDOR        PRODUCT      SERIAL  HOSTNAME  MAC                "
+        "CAPTURE",
+        "physical  none   none   Example Inc.  Rack 640     SN1     node1     02:00:00:00:00:01  "
+        "hvprobe/a",
+        "virtual   qemu   none   QEMU          Standard PC  SN2     -         -                  "
+        "hvprobe/b",
+        "physical  none   none   Example Inc.  Rack 640     SN3     -         -                  "
+        "hvprobe/row-2/machine"]
+
+
+def test_the_gate_holds_only_for_a_whole_rack(rack):
+    run = tool.run("--from", rack, "--print", "verdict", "--expect", "physical")
+    assert (run.returncode, run.stdout.split()) == (1, ["physical", "virtual", "physical"])
+
+
+@pytest.mark.parametrize("damage", [
+    lambda folder: captures.write(folder / "c", {"pci.txt": "nonsense"}),
+    lambda folder: captures.write(folder / "c", {"photo.txt": "nonsense"}),
+    lambda folder: (folder / "c").symlink_to("gone"),
+    lambda folder: (folder / "c").symlink_to("."),
+    lambda folder: os.mkfifo(folder / "c"),
+], ids=["damaged", "unrecognised", "dangling", "loop", "pipe"])
+def test_a_bad_capture_is_named_and_loses_no_row(rack, damage):
+    damage(rack)
+    run = tool.run("--from", rack, "--table")
+    assert run.returncode == 2 and f"{rack}/c" in run.stderr
+    assert [line.split()[0] for line in run.stdout.splitlines()[1:]] == [
+        "physical", "virtual", "unknown", "physical"]
+
+
+def test_files_of_one_machine_are_joined_and_those_of_several_are_not(tmp_path):
+    captures.write(tmp_path, {"1.txt": pasted.GUEST_DMIDECODE, "2.txt": pasted.lscpu()})
+    assert tool.run("--from", tmp_path, "--print", "brand").stdout == "qemu-kvm\n"
+    captures.write(tmp_path, {"2.txt": pasted.SERVER_DMIDECODE})
+    assert tool.run("--from", tmp_path, "--print", "brand").stdout == "qemu\nnone\n"
+
+
+def test_csv(rack):
+    heading, *rows = read_csv(rack)
+    first, second, _ = (dict(zip(heading, row, strict=True)) for row in rows)
+    assert (first["serial"], first["macs"]) == ("SN1", "02:00:00:00:00:01 02:00:00:00:00:02")
+    assert (second["brand"], second["uuid"]) == ("qemu", "")
+    assert "smbios-system" in second["detected"].split()
+
+
+@pytest.mark.parametrize("serial, cell", [
+    ("=1+1", "'=1+1"), ("+1", "'+1"), ("-1", "'-1"), ("@SUM(A1)", "'@SUM(A1)"),
+    ("\uff1d1", "'\uff1d1"), ("a;=1", "a;'=1"), ('a;" =1', 'a;" \'=1'), ("a\r\n=1", "a??=1"),
+    ('a,"b"', 'a,"b"'), ("Ger\xe4t-1", "Ger\xe4t-1"), (b"a\xff", "a\ufffd"),
+    ("0042", "'0042"), ("12E34", "'12E34"), ("1" * 16, "'" + "1" * 16), ("4200", "4200"),
+])
+def test_no_firmware_string_is_a_formula_or_changes_in_a_spreadsheet(tmp_path, serial, cell):
+    heading, row = read_csv(captures.write(tmp_path, machine(serial)))
+    assert row[heading.index("serial")] == cell
+    for part in read_csv(tmp_path, delimiter=";")[1]:
+        assert not part.strip('" ').startswith(tuple("=+-@"))
+
+
+@pytest.fixture(scope="module")
+def large_fleet(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fleet")
+    one = captures.write(tmp_path_factory.mktemp("one"), machine("SN1"))
+    for number in range(1500):
+        (folder / f"{number:04}").symlink_to(one)
+    return folder
+
+
+def test_rows_past_those_that_size_the_table_keep_their_order_and_columns(large_fleet):
+    lines = tool.run("--from", large_fleet, "--table").stdout.splitlines()
+    start = lines[0].index("CAPTURE")
+    assert [line[start:] for line in lines[1:]] == sorted(map(str, large_fleet.iterdir()))
+
+
+def test_progress_is_shown_on_a_terminal_alone(large_fleet):
+    ours, theirs = pty.openpty()
+    subprocess.run([paths.TOOL, "--csv", "--from", large_fleet], stdout=subprocess.DEVNULL,
+                   stderr=theirs, check=True, timeout=60)
+    os.close(theirs)
+    shown = b""
+    while not shown.endswith(b" \r"):
+        shown += os.read(ours, 4096)
+    os.close(ours)
+    assert b"read 100 of 1500\r" in shown and b"read 1500 of 1500\r" in shown
+    assert tool.run("--csv", "--from", large_fleet).stderr == ""
+
+
+def compare(tmp_path, before, after, *arguments):
+    captures.write(tmp_path / "good", before)
+    captures.write(tmp_path / "now", after)
+    return tool.run("--compare", "good", "--from", "now", *arguments, cwd=tmp_path)
+
+
+def test_time_the_idt_and_the_order_of_cards_are_no_difference(tmp_path):
+    macs = ["mac=02:00:00:00:00:01", "mac=02:00:00:00:00:02"]
+    run = compare(tmp_path,
+                  machine("SN1", "A", "B", "idt_base=0x7f000000", "time=2030-01-01T00:00:00", *macs),
+                  machine("SN1", "A", "B", "idt_base=0xe8000000", "time=2031-01-01T00:00:00",
+                          *reversed(macs)))
+    assert (run.returncode, run.stdout) == (0, "now is the same as good\n")
+
+
+def test_compare_says_what_changed(tmp_path):
+    before = machine("SN1", "Example", "B", "mac=02:00:00:00:00:01")
+    after = machine(None, "QEMU", "B", "secure_boot=true")
+    run = compare(tmp_path, before, after)
+    assert run.returncode == 1 and run.stdout.startswith("now differs from good:\n")
+    assert set(run.stdout.splitlines()) >= {
+        "  verdict: physical -> virtual", "  hypervisor: none -> qemu",
+        "  technique smbios-system: clear -> detected", "  machine.serial: SN1 -> (not known)",
+        "  machine.secure_boot: (not known) -> true",
+        "  machine.macs: 02:00:00:00:00:01 -> (absent)"}
+    quiet = compare(tmp_path, before, after, "--quiet")
+    assert (quiet.returncode, quiet.stdout) == (1, "")
+
+
+def test_compare_needs_one_readable_machine(rack):
+    for baseline, cause in ((rack, "one machine"), (rack / "absent", "absent: No such file")):
+        run = tool.run("--compare", baseline, "--from", rack / "a")
+        assert (run.returncode, run.stdout) == (2, "") and cause in run.stderr
+
+
+def recipes():
+    page = (paths.ROOT / "docs" / "fleet.md").read_text()
+    return re.findall(r"(?s)```sh\n(jq .*?)```", page)
+
+
+def run_recipe(recipe, folder):
+    run = tool.run("--json", "--from", folder)
+    posted = folder.parent / "posted"
+    captures.write(posted, {f"{number}.json": line
+                            for number, line in enumerate(run.stdout.splitlines())})
+    return subprocess.run(["bash", "-o", "pipefail", "-c", recipe], cwd=posted, text=True,
+                          stdout=subprocess.PIPE, check=True).stdout
+
+
+def test_the_jq_table_has_the_rows_of_the_table(rack):
+    own = tool.run("--from", rack, "--table").stdout.splitlines()
+    made = run_recipe(recipes()[0], rack).splitlines()
+    assert [line.split("\t") for line in made] == [re.split(" {2,}", line)[:-1] for line in own]
+
+
+def test_the_jq_csv_has_no_formula(rack):
+    captures.write(rack / "c", machine("=1+1;@x\n-2"))
+    heading, *rows = csv.reader(run_recipe(recipes()[1], rack).splitlines())
+    assert [row[heading.index("serial")] for row in rows] == ["SN1", "SN2", "'=1+1;'@x?-2", "SN3"]
+
+
+def test_the_jq_filter_finds_the_machines_that_are_not_physical(rack):
+    assert [json.loads(line)["serial"] for line in run_recipe(recipes()[2], rack).splitlines()] == [
+        "SN2"]

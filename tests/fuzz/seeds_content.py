@@ -1,0 +1,21 @@
+"""Seeds for the readers that tell a file by its content."""
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support import captures, pasted  # noqa: E402
+
+TEXTS = [
+    pasted.GUEST_DMIDECODE, pasted.SERVER_DMIDECODE + pasted.lscpu(None), pasted.GUEST_GREP,
+    pasted.cpuinfo(), pasted.GUEST_LSPCI, captures.cpuid("KVMKVMKVM")["cpuid.txt"],
+    captures.fadt("BOCHS")["acpi.txt"], captures.pci("1af4:1000 1af4:0001")["pci.txt"],
+    "> Slot:\t00:00.0\n> Class:\t0600\n> Vendor:\tIntel [8086]\n> Device:\t1237\n> Rev:\t02\n",
+    "00:00.0 Bridge\n" + "".join(f"{row}0: 86 80" + " 00" * 14 + "\n" for row in range(4)),
+    "$ dmidecode -s system-manufacturer\nQEMU\n==> product_name <==\nPC\n",
+    "OEM Strings\n\tString 1: Xen\n--\nManufacturer: QEMU\nProduct Name: PC\n",
+]
+SEEDS = [text.encode() for text in TEXTS] + [
+    pasted.GUEST_GREP.encode("utf-16"), captures.smbios_table(vendor="QEMU"),
+    captures.smbios(vendor="QEMU")["smbios.bin"], captures.acpi_table("APIC", body=bytes(24))]
+
+VOCABULARY = ["../host/read/*.c", "../host/rebuild/dmi.c"]
