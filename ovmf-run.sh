@@ -22,12 +22,15 @@ is_one_of() {
 }
 
 usage() {
+    local IFS='|'
     cat <<USAGE
 Usage: $program [OPTION]... [-- HVPROBE-OPTION...]
 Boots hvprobe.efi under QEMU. Only hvprobe's own report goes to standard output.
 
-  --arch ARCH        the firmware and image to use: $(listed "${arches[@]}")
-  --boot WAY         how the firmware finds the image: $(listed "${BOOTS[@]}")
+  --arch ${arches[*]}
+                     the firmware and image to use
+  --boot ${BOOTS[*]}
+                     how the firmware finds the image
   --secure-boot      enforce Secure Boot, with Debian's public test key
   --qemu 'ARGS'      further QEMU arguments, quoted as in a shell
   --timeout SECONDS  give up after this long
