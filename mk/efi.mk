@@ -6,85 +6,103 @@ LD_LLD ?= ld.lld
 GNU_EFI ?= $(patsubst %/efi.h,%,$(firstword \
     $(wildcard /usr/include/efi/efi.h /usr/local/include/efi/efi.h) /usr/include/efi))
 
+# Optimising at link time makes the image smaller, and lets the library hide its inner names.
 EFI_FLAGS := $(COMMON_FLAGS) -isystem $(GNU_EFI) -idirafter efi/compat -ffreestanding \
-    -fshort-wchar -fno-stack-protector -fno-strict-aliasing -fno-ms-compatibility -Oz \
+    -fshort-wchar -fno-stack-protector -fno-strict-aliasing -fno-ms-compatibility -Oz -flto \
     -ffunction-sections -fdata-sections -fno-ident -fno-asynchronous-unwind-tables -fno-unwind-tables
-COFF_FLAGS := -mno-stack-arg-probe -mgeneral-regs-only
-ARCH_FLAGS_x64 := $(COFF_FLAGS) -mno-red-zone
-ARCH_FLAGS_ia32 := $(COFF_FLAGS)
-ARCH_FLAGS_aa64 := $(COFF_FLAGS) -mstrict-align
-ARCH_FLAGS_riscv64 := -march=rv64imac -mabi=lp64 -mno-relax -fpie
+# The linker checks this, after it has merged the frames of the functions that it inlines.
+EFI_FRAME_LIMIT := -Wframe-larger-than=8192
+ARCH_FLAGS_x64 := -mgeneral-regs-only -mno-red-zone
+ARCH_FLAGS_ia32 := -mgeneral-regs-only
+ARCH_FLAGS_aa64 := -mgeneral-regs-only -mstrict-align
+ARCH_FLAGS_riscv64 := -march=rv64imac -mabi=lp64 -mno-relax
+FORMAT_FLAGS_coff := -mno-stack-arg-probe
+FORMAT_FLAGS_elf := -fpie -fomit-frame-pointer
 EFI_LINK := /subsystem:efi_application /entry:efi_main /nodefaultlib /nxcompat /dynamicbase \
-    /Brepro /opt:ref /opt:icf /opt:lldtailmerge /base:0
+    /Brepro /opt:ref /opt:icf /opt:lldtailmerge /base:0 $(if $(WERROR),/WX)
 EFI_LINK_ia32 := /safeseh:no
 SYMBOL_PREFIX_ia32 := _
 
+# x64's hvprobe.efi is compiled as ELF, with Microsoft's calling convention only towards the
+# firmware. That convention passes every hvp_bytes through memory, and makes the code an eighth
+# larger. The x64 library stays COFF, which is what its users link.
+IMAGE_TARGET_x64 := x86_64-unknown-elf
+IMAGE_FLAGS_x64 := -DGNU_EFI_USE_MS_ABI
+
 EFI_LIBRARY_SOURCES := $(CORE_SOURCES) $(sort $(wildcard efi/base/*.c efi/collect/*.c))
 EFI_APP_SOURCES := $(filter-out $(EFI_LIBRARY_SOURCES) efi/arch/%,$(sort $(wildcard efi/*/*.c)))
+EFI_PUBLIC_NAMES = $(filter-out hvp_collect_linux% hvp_collect_windows%,$(PUBLIC_NAMES))
 ALL_EFI := $(ARCHES:%=$(BUILD)/%/hvprobe.efi)
 ALL_EFI_LIBRARIES := $(ARCHES:%=$(BUILD)/%/libhvprobe.a)
-# The functions of hvprobe.h, without those that collect from an operating system.
-EFI_PUBLIC_NAMES = $(filter-out hvp_collect_linux% hvp_collect_windows%, \
-    $(shell grep -oP '^(?!typedef)[a-z].*?\b\Khvp_\w+(?=\x28)' include/hvprobe.h))
 
 .PHONY: efi
 efi: $(BUILD)/$(ARCH)/hvprobe.efi ## only the .efi for ARCH
 
 # The three steps that differ with the object format; $(1) is the architecture.
-# "merge" optimises the library's parts into one object, in which only the public names are global.
+# "merge" makes one object of the library's parts, in which only the public names are global.
 coff_archive = $(LLD_LINK) /lib $^ /out:$@
-coff_link = $(LLD_LINK) $(EFI_LINK) $(EFI_LINK_$(1)) $^ /out:$@
+coff_link = $(LLD_LINK) $(EFI_LINK) $(EFI_LINK_$(1)) $(filter %.o %.a,$^) /out:$@
 coff_merge = $(LLD_LINK) /dll /noentry /nodefaultlib $(EFI_LINK_$(1)) $^ /out:$@.unused \
     /thinlto-index-only /lto-obj-path:$@ $(EFI_PUBLIC_NAMES:%=/include:$(SYMBOL_PREFIX_$(1))%)
 
-# lld-link knows no RISC-V, so that is linked as ELF and then converted.
+# An ELF program is converted after linking. RISC-V needs that, since lld-link does not know it.
+ELF_TO_PE := efi/compat/pe.lds scripts/elf-to-pe.py
 elf_archive = rm -f $@ && $(AR) qcsD $@ $^
-elf_link = scripts/setup.sh elf-to-pe && \
-    $(LD_LLD) -pie --no-dynamic-linker -z norelro -z text --gc-sections --icf=all -O2 \
-    -T efi/compat/pe.lds $(filter %.o %.a,$^) -o $@.elf && \
-    $(PYTHON) scripts/elf-to-pe.py $@.elf $@
+elf_link = $(LD_LLD) -pie --no-dynamic-linker -z norelro -z text --gc-sections --icf=all -O2 \
+    $(if $(WERROR),--fatal-warnings) -T efi/compat/pe.lds $(filter %.o %.a,$^) -o $(@:.efi=.elf) && \
+    $(PYTHON) scripts/elf-to-pe.py $(@:.efi=.elf) $@
 elf_merge = echo '{ global: $(EFI_PUBLIC_NAMES:%=%;) local: *; };' >$@.names && \
     $(LD_LLD) -shared --version-script $@.names $^ --lto-obj-path=$@ -o $@.unused
 
 arch_column = $(shell awk '$$1 == "$(1)" { print $$$(2) }' scripts/architectures.txt)
+format_of = $(if $(filter %-elf,$(1)),elf,coff)
 efi_objects = $(patsubst %.c,$(BUILD)/$(1)/obj/%.o,$(2))
 
-define efi_rules
-EFI_FLAGS_$(1) := --target=$(call arch_column,$(1),4) $(ARCH_FLAGS_$(1)) -DHVP_ARCH='"$(1)"'
-ARCH_SOURCE_$(1) := $(sort $(wildcard efi/arch/$(call arch_column,$(1),3)))
-FORMAT_$(1) := $$(if $$(filter %-elf,$$(EFI_FLAGS_$(1))),elf,coff)
-LIBRARY_OBJECTS_$(1) := $$(call efi_objects,$(1),$(EFI_LIBRARY_SOURCES) $$(ARCH_SOURCE_$(1)))
-# The compiler calls memcpy and memset. They stay a member of their own, so a program's own win.
-STRING_OBJECT_$(1) := $(BUILD)/$(1)/obj/efi/base/string.o
-
+# $(call object_rules,FOLDER,ARCH,TARGET,FLAGS)
+define object_rules
 $(BUILD)/$(1)/obj/%.o: %.c $(RULES) | $(BUILD)/.tools-efi
 	mkdir -p $$(@D)
-	$(CLANG) $(EFI_FLAGS) $$(EFI_FLAGS_$(1)) $(WARNINGS) $(FRAME_LIMIT) -MMD -MP -c $$< -o $$@
+	$(CLANG) --target=$(3) $$(EFI_FLAGS) $(ARCH_FLAGS_$(2)) $(FORMAT_FLAGS_$(call format_of,$(3))) \
+	    $(4) -DHVP_ARCH='"$(2)"' $(WARNINGS) $(EFI_FRAME_LIMIT) -MMD -MP -c $$< -o $$@
 
-# The object beside it stands for the headers that the source includes.
-$(BUILD)/$(1)/obj/%.bc: %.c $(BUILD)/$(1)/obj/%.o
-	$(CLANG) $(EFI_FLAGS) $$(EFI_FLAGS_$(1)) -flto -c $$< -o $$@
+# Calls to memcpy and memset appear only after the optimiser has run, so it must not drop them.
+$(BUILD)/$(1)/obj/efi/base/string.o: EFI_FLAGS += -fno-lto
+endef
 
-# The project's own programs link this one, in which every name is visible.
-$(BUILD)/$(1)/internal.a: $$(LIBRARY_OBJECTS_$(1))
-	$$($$(FORMAT_$(1))_archive)
-
-$(BUILD)/$(1)/public.o: $$(STRING_OBJECT_$(1)) \
-    $$(patsubst %.o,%.bc,$$(filter-out $$(STRING_OBJECT_$(1)),$$(LIBRARY_OBJECTS_$(1))))
-	$$(call $$(FORMAT_$(1))_merge,$(1))
-
-$(BUILD)/$(1)/libhvprobe.a: $(BUILD)/$(1)/public.o $$(STRING_OBJECT_$(1))
-	$$($$(FORMAT_$(1))_archive)
-
-$(BUILD)/$(1)/hvprobe.efi: $(call efi_objects,$(1),$(EFI_APP_SOURCES)) $(BUILD)/$(1)/internal.a
-	$$(call $$(FORMAT_$(1))_link,$(1))
+# $(call image_rules,FOLDER,ARCH,TARGET)
+define image_rules
+$(BUILD)/$(2)/hvprobe.efi: $(ELF_TO_PE) \
+    $(call efi_objects,$(1),$(EFI_APP_SOURCES) $(EFI_LIBRARY_SOURCES) $(ARCH_SOURCE_$(2)))
+	mkdir -p $$(@D)
+	$$(call $(call format_of,$(3))_link,$(2))
 	echo "built $$@"
+endef
 
-# Any other UEFI program of one source file: build/x64/tests/efi/installer.efi, for example.
+# $(call library_rules,ARCH,FORMAT,OBJECTS)
+define library_rules
+$(BUILD)/$(1)/public.o: $(3)
+	$$(call $(2)_merge,$(1))
+
+# memcpy and memset are a member of their own, so a program that has them keeps its own.
+$(BUILD)/$(1)/libhvprobe.a: $(BUILD)/$(1)/public.o $(BUILD)/$(1)/obj/efi/base/string.o
+	$$($(2)_archive)
+
+# The project's other UEFI programs, such as build/x64/tests/efi/installer.efi, see every name.
+$(BUILD)/$(1)/internal.a: $(3)
+	$$($(2)_archive)
+
 $(BUILD)/$(1)/%.efi: $(BUILD)/$(1)/obj/%.o $(BUILD)/$(1)/internal.a
 	mkdir -p $$(@D)
-	$$(call $$(FORMAT_$(1))_link,$(1))
+	$$(call $(2)_link,$(1))
 endef
-$(foreach arch,$(ARCHES),$(eval $(call efi_rules,$(arch))))
 
-$(BUILD)/riscv64/hvprobe.efi: efi/compat/pe.lds scripts/elf-to-pe.py
+$(foreach arch,$(ARCHES), \
+    $(eval ARCH_SOURCE_$(arch) := $(sort $(wildcard efi/arch/$(call arch_column,$(arch),3)))) \
+    $(eval EFI_TARGET := $(call arch_column,$(arch),4)) \
+    $(eval $(call object_rules,$(arch),$(arch),$(EFI_TARGET))) \
+    $(eval $(call library_rules,$(arch),$(call format_of,$(EFI_TARGET)), \
+        $(call efi_objects,$(arch),$(EFI_LIBRARY_SOURCES) $(ARCH_SOURCE_$(arch))))) \
+    $(if $(IMAGE_TARGET_$(arch)), \
+        $(eval $(call object_rules,$(arch)-image,$(arch),$(IMAGE_TARGET_$(arch)),$(IMAGE_FLAGS_$(arch)))) \
+        $(eval $(call image_rules,$(arch)-image,$(arch),$(IMAGE_TARGET_$(arch)))), \
+        $(eval $(call image_rules,$(arch),$(arch),$(EFI_TARGET)))))

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Usage: scripts/elf-to-pe.py PROGRAM.elf PROGRAM.efi
 
-Makes a UEFI application of a RISC-V static PIE that was linked with efi/compat/pe.lds.
+Makes a UEFI application of a static PIE that was linked with efi/compat/pe.lds.
 The structures are those of Microsoft's "PE Format" and of the ELF gABI.
 """
 import itertools
@@ -12,34 +12,46 @@ from pathlib import Path
 
 PAGE, FILE_ALIGNMENT, HEADERS_SIZE = 4096, 512, 1024
 
-ELF_RISCV, SHT_NOBITS, SHF_ALLOC, R_RISCV_RELATIVE = 243, 8, 2, 3
+SHT_NOBITS, SHF_ALLOC = 8, 2
 ONLY_FOR_ELF_LOADERS = {".rela.dyn", ".dynsym", ".dynstr", ".hash", ".gnu.hash", ".dynamic"}
 
-PE_RISCV64, PE32_PLUS, EFI_APPLICATION = 0x5064, 0x20B, 10
+PE32_PLUS, EFI_APPLICATION = 0x20B, 10
 EXECUTABLE_IMAGE, LARGE_ADDRESS_AWARE = 0x2, 0x20
 DYNAMIC_BASE, NX_COMPAT = 0x40, 0x100
 DIRECTORY_COUNT, RELOCATION_DIRECTORY, RELOCATE_64_BITS = 16, 5, 10
-CODE, DATA, ZEROS = 0x20, 0x40, 0x80
+CODE, DATA = 0x20, 0x40
 DISCARDABLE, EXECUTE, READ, WRITE = 1 << 25, 1 << 29, 1 << 30, 1 << 31
 CHARACTERISTICS = {
     ".text": CODE | READ | EXECUTE,
     ".rdata": DATA | READ,
     ".data": DATA | READ | WRITE,
-    ".bss": ZEROS | READ | WRITE,
     ".sbat": DATA | READ,
     ".reloc": DATA | READ | DISCARDABLE,
 }
 
 
 @dataclass
+class Processor:
+    pe_machine: int
+    relative_relocation: int  # the only kind that a static PIE needs
+
+
+PROCESSORS = {62: Processor(0x8664, 8), 243: Processor(0x5064, 3)}  # x86-64 and RISC-V in ELF
+
+
+@dataclass
 class Section:
     name: str
     address: int
-    size: int  # in memory
-    stored: bytearray  # empty for .bss
+    content: bytearray
+
+    def stored(self) -> bytes:
+        """The loader fills the rest of a section with zeros, so .bss takes no room in the file."""
+        kept = bytes(self.content.rstrip(b"\0") if self.name == ".data" else self.content)
+        return kept.ljust(round_up(len(kept) or 1, FILE_ALIGNMENT), b"\0")
 
     def end(self) -> int:
-        return round_up(self.address + self.size, PAGE)
+        return round_up(self.address + len(self.content), PAGE)
 
 
 def round_up(number: int, unit: int) -> int:
@@ -55,20 +67,19 @@ def read_sections(elf: bytes) -> list[Section]:
     sections = []
     for name, kind, flags, address, offset, size in rows:
         if flags & SHF_ALLOC and size:
-            stored = bytearray(b"" if kind == SHT_NOBITS else elf[offset:offset + size])
-            sections.append(Section(names[name:names.index(0, name)].decode(), address, size,
-                                    stored))
+            content = bytearray(size) if kind == SHT_NOBITS else bytearray(elf[offset:][:size])
+            sections.append(Section(names[name:names.index(0, name)].decode(), address, content))
     return sorted(sections, key=lambda section: section.address)
 
 
-def store_pointers(sections: list[Section], relocations: bytes) -> list[int]:
+def store_pointers(sections: list[Section], relocations: bytes, relative: int) -> list[int]:
     """ELF keeps a pointer's value in its relocation, and PE in place. Returns their addresses."""
     addresses = []
     for address, kind, value in struct.iter_unpack("<QQq", relocations):
-        if kind != R_RISCV_RELATIVE:
+        if kind != relative:
             sys.exit(f"elf-to-pe.py: the relocation at {address:#x} has no PE equivalent")
-        [home] = [s for s in sections if s.address <= address < s.address + len(s.stored)]
-        struct.pack_into("<q", home.stored, address - home.address, value)
+        [home] = [s for s in sections if s.address <= address < s.address + len(s.content)]
+        struct.pack_into("<q", home.content, address - home.address, value)
         addresses.append(address)
     return sorted(addresses)
 
@@ -85,20 +96,15 @@ def base_relocations(addresses: list[int]) -> bytearray:
     return table
 
 
-def padded(section: Section) -> bytes:
-    return bytes(section.stored).ljust(round_up(len(section.stored), FILE_ALIGNMENT), b"\0")
-
-
 def optional_header(sections: list[Section], entry: int) -> bytes:
     def total(kind: int) -> int:
-        return sum(round_up(section.size, FILE_ALIGNMENT) for section in sections
-                   if CHARACTERISTICS[section.name] & kind)
+        return sum(len(s.stored()) for s in sections if CHARACTERISTICS[s.name] & kind)
 
     relocations = sections[-1]
     directories = [(0, 0)] * DIRECTORY_COUNT
-    directories[RELOCATION_DIRECTORY] = (relocations.address, relocations.size)
+    directories[RELOCATION_DIRECTORY] = (relocations.address, len(relocations.content))
     return b"".join([
-        struct.pack("<H2xIII", PE32_PLUS, total(CODE), total(DATA), total(ZEROS)),
+        struct.pack("<H2xII4x", PE32_PLUS, total(CODE), total(DATA)),
         struct.pack("<II8x", entry, sections[0].address),  # the image's base is 0
         struct.pack("<II16x", PAGE, FILE_ALIGNMENT),  # no versions
         struct.pack("<II4x", relocations.end(), HEADERS_SIZE),  # no checksum
@@ -110,35 +116,37 @@ def optional_header(sections: list[Section], entry: int) -> bytes:
 def section_table(sections: list[Section]) -> bytes:
     table, offset = b"", HEADERS_SIZE
     for section in sections:
-        size = len(padded(section))
-        table += struct.pack("<8sIIII12xI", section.name.encode(), section.size, section.address,
-                             size, offset if size else 0, CHARACTERISTICS[section.name])
+        size = len(section.stored())
+        table += struct.pack("<8sIIII12xI", section.name.encode(), len(section.content),
+                             section.address, size, offset, CHARACTERISTICS[section.name])
         offset += size
     return table
 
 
-def pe_file(sections: list[Section], entry: int) -> bytes:
+def pe_file(machine: int, sections: list[Section], entry: int) -> bytes:
     optional = optional_header(sections, entry)
     headers = b"".join([
         struct.pack("<2s58xI", b"MZ", 64),
-        struct.pack("<4sHH12xHH", b"PE", PE_RISCV64, len(sections), len(optional),
+        struct.pack("<4sHH12xHH", b"PE", machine, len(sections), len(optional),
                     EXECUTABLE_IMAGE | LARGE_ADDRESS_AWARE),
         optional, section_table(sections)])
-    return headers.ljust(HEADERS_SIZE, b"\0") + b"".join(map(padded, sections))
+    return headers.ljust(HEADERS_SIZE, b"\0") + b"".join(map(Section.stored, sections))
 
 
 def convert(elf: bytes) -> bytes:
     machine, entry = struct.unpack_from("<H4xQ", elf, 0x12)
-    if not elf.startswith(b"\x7fELF\2\1") or machine != ELF_RISCV:
-        sys.exit("elf-to-pe.py: the input is not a 64-bit RISC-V program")
+    if not elf.startswith(b"\x7fELF\2\1") or machine not in PROCESSORS:
+        sys.exit("elf-to-pe.py: the input is not a program for x86-64 or 64-bit RISC-V")
+    processor = PROCESSORS[machine]
     everything = read_sections(elf)
     sections = [section for section in everything if section.name not in ONLY_FOR_ELF_LOADERS]
     for section in sections:
         if section.name not in CHARACTERISTICS:
             sys.exit(f"elf-to-pe.py: efi/compat/pe.lds does not place {section.name}")
-    relocations = b"".join(section.stored for section in everything if section.name == ".rela.dyn")
-    table = base_relocations(store_pointers(sections, relocations))
-    return pe_file([*sections, Section(".reloc", sections[-1].end(), len(table), table)], entry)
+    relocations = b"".join(section.content for section in everything if section.name == ".rela.dyn")
+    table = base_relocations(store_pointers(sections, relocations, processor.relative_relocation))
+    sections.append(Section(".reloc", sections[-1].end(), table))
+    return pe_file(processor.pe_machine, sections, entry)
 
 
 if __name__ == "__main__":

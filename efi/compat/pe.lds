@@ -6,8 +6,7 @@ ENTRY(efi_main)
 SECTIONS {
     .text 0x1000 : { *(.text .text.*) }
     .rdata ALIGN(4096) : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.*) *(.got) }
-    .data ALIGN(4096) : { *(.data .data.* .sdata .sdata.*) }
-    .bss ALIGN(4096) : { *(.sbss .sbss.* .bss .bss.* COMMON) }
+    .data ALIGN(4096) : { *(.data .data.* .sdata .sdata.*) *(.sbss .sbss.* .bss .bss.* COMMON) }
     .sbat ALIGN(4096) : { KEEP(*(.sbat)) }
 
     /* The converter turns the first of these into base relocations, and drops them all. */
