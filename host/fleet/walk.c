@@ -17,7 +17,6 @@ typedef struct walk {
     void *context;
     hvp_progress progress;
     bool among_several;
-    size_t visited;
 } walk;
 
 /* A folder of machines that is being gone through. */
@@ -25,6 +24,7 @@ typedef struct level {
     walk *walk;
     const char *path;
     size_t depth;
+    bool has_subfolder;
 } level;
 
 static void visit_loaded(walk *state, const char *path, bool refused)
@@ -34,7 +34,7 @@ static void visit_loaded(walk *state, const char *path, bool refused)
     if (refused || state->progress.shares_screen)
         hvp_hide_progress(&state->progress);
     state->visit(state->context, &input);
-    state->visited++;
+    hvp_advance_progress(&state->progress);
 }
 
 static void refuse(walk *state, const char *path, const char *fault)
@@ -47,42 +47,44 @@ static hvp_entry_visitor visit_entry;
 
 static void visit_folder(walk *state, const char *path, size_t depth)
 {
-    level folder = {state, path, depth};
-    size_t visited = state->visited;
+    level folder = {state, path, depth, state->loader->has_subfolder};
+    size_t done = state->progress.done;
     state->among_several = true;
     state->progress.total += state->loader->entry_count - 1;
     int error = hvp_list_sorted(path, visit_entry, &folder);
     if (error)
         refuse(state, path, hvp_os_error_text(error));
-    else if (state->visited == visited)
+    else if (state->progress.done == done)
         refuse(state, path, "nothing in this folder is recognised as a machine's facts");
 }
 
-/* `entry` is NULL for a path that the user gave. */
-static void visit_path(walk *state, const char *path, const hvp_entry *entry, size_t depth)
+/* Notes may lie between folders of machines. Where the files are the machines, few are excused. */
+static bool is_bystander(const level *folder, const char *name)
 {
     size_t index;
-    if (entry && entry->kind == HVP_FILE_SPECIAL) { /* a pipe might never end */
+    if (!folder->has_subfolder)
+        return hvp_names_other_kind(name);
+    return hvp_compare_name(name, &index) == HVP_NAME_UNLIKE && !hvp_names_a_tool(name);
+}
+
+static void visit_member(const level *folder, const char *path, const hvp_entry *entry)
+{
+    walk *state = folder->walk;
+    if (entry->kind == HVP_FILE_SPECIAL) { /* a pipe might never end */
         refuse(state, path, "not a regular file");
-        hvp_advance_progress(&state->progress);
         return;
     }
     hvp_load_result result = hvp_load_machine(state->loader, path);
-    bool may_descend = !entry || (!entry->is_link && depth < DEEPEST_FOLDER);
-    if (result == HVP_LOAD_EACH_ENTRY && may_descend) {
-        visit_folder(state, path, depth + 1);
-        return;
-    }
-    /* Notes and spreadsheets may lie between the captures. */
-    bool is_bystander = entry && result == HVP_LOAD_UNRECOGNISED &&
-                        hvp_compare_name(entry->name, &index) == HVP_NAME_UNLIKE;
-    if (result == HVP_LOAD_EACH_ENTRY)
+    if (result == HVP_LOAD_EACH_ENTRY && !entry->is_link && folder->depth < DEEPEST_FOLDER)
+        visit_folder(state, path, folder->depth + 1);
+    else if (result == HVP_LOAD_EACH_ENTRY)
         refuse(state, path,
-               "a folder of machines that is a link, or lies this deep, is not "
-               "entered; give it to --from itself");
-    else if (!is_bystander)
+               "a folder of machines that is a link, or lies this deep, is not entered; give it to "
+               "--from itself");
+    else if (result == HVP_LOAD_UNRECOGNISED && is_bystander(folder, entry->name))
+        state->progress.total--;
+    else
         visit_loaded(state, path, result != HVP_LOADED);
-    hvp_advance_progress(&state->progress);
 }
 
 static int visit_entry(void *context, const hvp_entry *entry)
@@ -94,7 +96,7 @@ static int visit_entry(void *context, const hvp_entry *entry)
     const char *path = hvp_join_path(&pool, folder->path, entry->name);
     int error = path ? 0 : ENOMEM;
     if (path)
-        visit_path(folder->walk, path, entry, folder->depth);
+        visit_member(folder, path, entry);
     hvp_pool_free(&pool);
     return error;
 }
@@ -105,8 +107,13 @@ void hvp_walk_inputs(const char *const *paths, size_t count, bool quiet, hvp_mac
     static hvp_loader loader;
     walk state = {&loader, visit, context, .among_several = count > 1};
     hvp_start_progress(&state.progress, count, quiet);
-    for (size_t i = 0; i < count; i++)
-        visit_path(&state, paths[i], NULL, 0);
+    for (size_t i = 0; i < count; i++) {
+        hvp_load_result result = hvp_load_machine(&loader, paths[i]);
+        if (result == HVP_LOAD_EACH_ENTRY)
+            visit_folder(&state, paths[i], 1);
+        else
+            visit_loaded(&state, paths[i], result != HVP_LOADED);
+    }
     hvp_hide_progress(&state.progress);
     hvp_free_loader(&loader);
 }

@@ -71,6 +71,8 @@ bool hvp_read_dmi_id_line(hvp_paste *paste, const hvp_line *line)
 {
     hvp_dmi_id_state *state = &paste->ids;
     bool was_waiting = state->is_waiting && line->continues;
+    if (was_waiting && hvp_starts_with(line->text, "[sudo]")) /* it asks for the password */
+        return true;
     size_t asked = find_question(line->text);
     state->is_waiting = asked < HVP_DMI_FIELD_COUNT;
     if (state->is_waiting) {

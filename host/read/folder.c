@@ -93,10 +93,10 @@ static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_fi
         status = hvp_read_content(&folder->loader->reading, file);
     folder->has_facts = folder->has_facts || status == HVP_READ;
     /* Notes and pictures may be kept beside the facts. */
-    if (status == HVP_READ || status == HVP_UNRECOGNISED)
+    if (status == HVP_READ || (status == HVP_UNRECOGNISED && !hvp_names_a_tool(listed->name)))
         return HVP_READ;
     /* A capture stands on its own files, whatever is wrong with the others. */
-    if (status != HVP_UNUSABLE && !folder->is_capture)
+    if ((status == HVP_DAMAGED || status == HVP_SEVERAL_MACHINES) && !folder->is_capture)
         return status;
     hvp_warn_of_unused_file(folder->loader, listed->name);
     return HVP_READ;

@@ -9,7 +9,7 @@
 typedef struct survey {
     hvp_pool *pool;
     hvp_folder_listing *listing;
-    bool has_capture_file, has_system_folder, has_subfolder, has_too_many;
+    bool has_capture_file, has_system_folder, has_too_many;
 } survey;
 
 static bool is_system_folder(hvp_bytes name)
@@ -49,14 +49,14 @@ static int add_entry(void *context, const hvp_entry *entry)
     found->listing->entry_count++;
     if (entry->kind == HVP_FILE_FOLDER && !hvp_matches(name, "*.*")) {
         found->has_system_folder = found->has_system_folder || is_system_folder(name);
-        found->has_subfolder = found->has_subfolder || !is_part_of_sysfs(name);
+        found->listing->has_subfolder = found->listing->has_subfolder || !is_part_of_sysfs(name);
         return 0;
     }
     hvp_listed_file file = {.name = entry->name, .kind = entry->kind};
     file.likeness = hvp_compare_name(entry->name, &file.index);
     if (entry->kind != HVP_FILE_FOLDER || file.likeness == HVP_NAME_EXACT)
         return add_file(found, file);
-    found->has_subfolder = true;
+    found->listing->has_subfolder = true;
     return 0;
 }
 
@@ -83,7 +83,7 @@ int hvp_list_folder(hvp_pool *pool, const char *path, hvp_folder_listing *listin
         listing->kind = HVP_FOLDER_CAPTURE;
     else if (found.has_system_folder)
         listing->kind = HVP_FOLDER_SOSREPORT;
-    else if (found.has_subfolder || found.has_too_many ||
+    else if (listing->has_subfolder || found.has_too_many ||
              (listing->entry_count && !listing->file_count))
         listing->kind = HVP_FOLDER_MACHINES;
     else

@@ -28,6 +28,7 @@ typedef struct hvp_folder_listing {
     hvp_listed_file *files; /* the closest names first; no more than HVP_MAX_MACHINE_FILES */
     size_t file_count;
     size_t entry_count; /* of all files and folders that are not ignored */
+    bool has_subfolder;
 } hvp_folder_listing;
 
 /* Returns 0 or an error of os.h. The listing lasts as long as `pool`. */

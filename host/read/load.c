@@ -49,6 +49,7 @@ static hvp_load_result load_folder(hvp_loader *loader, const char *path,
                                    const hvp_folder_listing *listing)
 {
     loader->entry_count = listing->entry_count;
+    loader->has_subfolder = listing->has_subfolder;
     if (listing->kind == HVP_FOLDER_MACHINES)
         return HVP_LOAD_EACH_ENTRY;
     hvp_read_status status = listing->kind == HVP_FOLDER_SOSREPORT

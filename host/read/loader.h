@@ -9,7 +9,10 @@ typedef struct hvp_loader {
     hvp_reading reading;
     hvp_pool pool;
     char error[HVP_LONG_TEXT_SIZE]; /* the path, the cause and the cure */
-    size_t entry_count;             /* of a folder that holds several machines */
+
+    /* Of a folder that holds several machines. */
+    size_t entry_count;
+    bool has_subfolder;
 } hvp_loader;
 
 /* Turns an error of os.h into the reading's fault. */

@@ -143,6 +143,19 @@ static bool read_detail(hvp_paste *paste, const hvp_line *line)
     return was_wrapped || read_hex_row(paste, line);
 }
 
+/* A line of `lspci -tvnn`, which shows no class: "+-03.0  Red Hat, Inc. Virtio [1af4:1000]". */
+static bool read_tree_line(hvp_paste *paste, const hvp_line *line)
+{
+    char slot[HVP_PCI_SLOT_SIZE], plain[2 * HVP_LONG_TEXT_SIZE];
+    hvp_bytes name = line->text, branch = hvp_take_token(&name);
+    if (!hvp_follow_pci_branch(&paste->pci_tree, branch, line->column, slot) ||
+        !start_function(paste, hvp_text(slot), line->number))
+        return false;
+    HVP_FORMAT(plain, "%s 0000: %.*s", slot, HVP_SPAN(name));
+    read_one_line_form(paste, hvp_text(plain));
+    return true;
+}
+
 bool hvp_read_lspci_line(hvp_paste *paste, const hvp_line *line)
 {
     hvp_bytes rest = line->text, first = hvp_take_token(&rest);
@@ -158,7 +171,7 @@ bool hvp_read_lspci_line(hvp_paste *paste, const hvp_line *line)
         read_ids(paste, line->text);
         return true;
     }
-    return line->continues && read_detail(paste, line);
+    return read_tree_line(paste, line) || (line->continues && read_detail(paste, line));
 }
 
 static uint64_t slot_of(const hvp_pci_function *at)
@@ -175,7 +188,9 @@ static int compare_functions(const void *first, const void *second)
         return slot_of(a) < slot_of(b) ? -1 : 1;
     if (has_ids(a) != has_ids(b))
         return has_ids(a) ? -1 : 1;
-    return a->subsystem_vendor_id - b->subsystem_vendor_id;
+    if (a->subsystem_vendor_id != b->subsystem_vendor_id)
+        return a->subsystem_vendor_id - b->subsystem_vendor_id;
+    return b->class_code - a->class_code;
 }
 
 /* People often send several forms of the same list. */

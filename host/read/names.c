@@ -12,11 +12,10 @@ static bool is_one_of(hvp_bytes name, const char *const *words, size_t count)
     return false;
 }
 
-/* machine.json and pci.ids are files of other kinds, not slips. */
 static bool has_other_kind(hvp_bytes name)
 {
-    static const char *const endings[] = {"json", "csv", "ids", "md",   "pdf",
-                                          "png",  "jpg", "efi", "conf", "sh"};
+    static const char *const endings[] = {"json", "csv", "ids",  "md", "pdf",  "png",
+                                          "jpg",  "efi", "conf", "sh", "xlsx", "ods"};
     hvp_bytes ending = {0};
     while (name.size)
         ending = hvp_cut(&name, '.');
@@ -42,6 +41,7 @@ static hvp_likeness likeness_to(hvp_bytes name, const char *wanted)
         return hvp_matches(name, "*.hvprobe-*") ? HVP_NAME_LEFT_BY_SAVE : HVP_NAME_NEAR;
     bool is_similar = starts_with_stem(name, hvp_text(wanted)) ||
                       (name.size <= length + 1 && hvp_edit_distance(name, wanted) <= 1);
+    /* machine.json and pci.ids are no slips. */
     return is_similar && !has_other_kind(name) ? HVP_NAME_SIMILAR : HVP_NAME_UNLIKE;
 }
 
@@ -62,12 +62,25 @@ hvp_likeness hvp_compare_name(const char *name, size_t *index)
     return best;
 }
 
+bool hvp_names_a_tool(const char *name)
+{
+    hvp_bytes text = hvp_text(name);
+    return hvp_matches(text, "*dmidecode*") || hvp_matches(text, "*lscpu*") ||
+           hvp_matches(text, "*lspci*") || hvp_matches(text, "*cpuinfo*");
+}
+
+bool hvp_names_other_kind(const char *name)
+{
+    return has_other_kind(hvp_text(name));
+}
+
 bool hvp_is_ignored_name(const char *name)
 {
     static const char *const names[] = {
         "report.txt",   "report.json", "System Volume Information",
         "$RECYCLE.BIN", "lost+found",  "desktop.ini",
-        "Thumbs.db",    "__MACOSX",
+        "Thumbs.db",    "__MACOSX",    "README",
+        "README.txt",
     };
     return name[0] == '.' || is_one_of(hvp_text(name), names, HVP_COUNT(names));
 }

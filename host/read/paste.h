@@ -6,12 +6,13 @@
 #define HVP_HOST_READ_PASTE_H
 
 #include "dmidecode_parts.h"
+#include "lspci_tree.h"
 #include "reading.h"
 
 /* A line that is not blank. `key` and `value` are its two sides if it has a colon. All trimmed. */
 typedef struct hvp_line {
     hvp_bytes text, key, value;
-    size_t number;
+    size_t number, column; /* of its first character that is not blank */
     bool has_colon, is_prompt;
     bool is_omission; /* "..." or "[snip]", in place of lines that were left out */
     bool continues;   /* this reader took the last line that any took, and no prompt came since */
@@ -74,6 +75,7 @@ typedef struct hvp_paste {
     hvp_dmi_id_state ids;
     hvp_cpuinfo_state cpuinfo;
     hvp_lspci_state lspci;
+    hvp_pci_tree pci_tree;
     hvp_passage cpuid, acpi;
     bool has_acpi_rows;
 } hvp_paste;

@@ -58,7 +58,9 @@ static void read_lines(hvp_paste *paste, hvp_bytes rest)
 {
     size_t speaker = HVP_COUNT(readers);
     for (size_t number = 1; rest.size && paste->failure == HVP_READ; number++) {
+        const uint8_t *start = rest.data;
         hvp_line line = split_line(hvp_take_line(&rest), number);
+        line.column = line.text.size ? (size_t)(line.text.data - start) : 0;
         if (line.is_prompt)
             speaker = HVP_COUNT(readers);
         paste->reading->replay.line = number;

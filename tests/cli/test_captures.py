@@ -200,6 +200,11 @@ def test_other_files_add_nothing_to_a_capture_that_hvprobe_saved(tmp_path):
     assert report["warnings"][0].startswith("lscpu.txt was not used")
 
 
+def test_a_command_that_failed_is_pointed_out(tmp_path):
+    report = tool.judge(captures.write(tmp_path, {**NEUTRAL, "lscpu.out": "command not found"}))
+    assert report["warnings"][0].startswith("lscpu.out was not used")
+
+
 def test_a_folder_of_other_files_is_refused(tmp_path):
     run = tool.run("--from", captures.write(tmp_path, {"notes.txt": "Rack 4\n"}))
     assert run.returncode == 2 and "no file in this folder is recognised" in run.stderr

@@ -73,6 +73,13 @@ def test_files_of_one_machine_are_joined_and_those_of_several_are_not(tmp_path):
     assert tool.run("--from", tmp_path, "--print", "brand").stdout == "qemu\nnone\n"
 
 
+def test_where_the_files_are_the_machines_none_is_skipped(tmp_path):
+    captures.write(tmp_path, {"1": pasted.GUEST_DMIDECODE, "2": pasted.SERVER_DMIDECODE, "3": "",
+                              "rack.csv": ""})
+    run = tool.run("--from", tmp_path, "--print", "brand")
+    assert (run.returncode, run.stdout) == (2, "qemu\nnone\nunknown\n")
+
+
 def test_csv(rack):
     heading, *rows = read_csv(rack)
     first, second, _ = (dict(zip(heading, row, strict=True)) for row in rows)

@@ -110,6 +110,7 @@ def test_the_real_dmidecode_gives_what_the_table_gives(tmp_path, fields, options
     ("root@host:~# dmidecode -s system-manufacturer\ninnotek GmbH\n", "virtualbox"),
     ("$ cat /sys/class/dmi/id/product_serial\ncat: product_serial: Permission denied\n"
      "$ cat /sys/class/dmi/id/sys_vendor\nQEMU\n$\n", "qemu"),
+    ("$ sudo dmidecode -s bios-vendor\n[sudo] password for me:\nXen\n", "xen"),
     ("==> product_version <==\n\n==> sys_vendor <==\nVMware, Inc.\n", "vmware"),
     ("product_name:VirtualBox\nsys_vendor:Example\n", "virtualbox"),
 ])
@@ -193,7 +194,7 @@ def lspci(tmp_path_factory):
 @pytest.mark.parametrize("options, has_subsystems", [
     ("-n", False), ("-nn", False), ("-nn -D", False), ("-n -v", True), ("-nn -vv", True),
     ("-nn -k", True), ("-n -m", True), ("-nn -mm -D", True), ("-n -vm", True), ("-n -vmm", True),
-    ("-nn -vmm -D -k", True), ("-x", True), ("-nn -v -xxx", True),
+    ("-nn -vmm -D -k", True), ("-x", True), ("-tvnn", False), ("-tvn", False), ("-nn -v -xxx", True),
 ])
 def test_every_form_of_lspci_with_ids(tmp_path, lspci, options, has_subsystems):
     report = judge(lspci(options))
@@ -201,6 +202,18 @@ def test_every_form_of_lspci_with_ids(tmp_path, lspci, options, has_subsystems):
     assert status(report, "pci-subsystem") == ("detected" if has_subsystems else "unavailable")
     in_capture = tool.judge(captures.write(tmp_path, {"pci.txt": lspci(options)}))
     assert in_capture["techniques"] == report["techniques"]
+
+
+def test_a_tree_gives_each_function_its_bus(tmp_path):
+    tree = ("-+-[0000:00]-+-00.0  Intel [8086:29c0]\n"
+            " |           +-02.0-[01-02]--+-00.0-[02]----00.0  Red Hat [1af4:1041]\n"
+            " |           |               \\-01.0  Red Hat [1af4:1042]\n"
+            " |           +-02.1-[03]--\n"
+            " |           \\-1f.0  Intel [8086:2918]\n"
+            " \\-[0001:80]---00.0  Red Hat [1b36:000d]\n")
+    assert run(tree, "--capture", tmp_path / "saved").returncode == 0
+    assert [line.split()[0] for line in (tmp_path / "saved" / "pci.txt").open()] == [
+        "0000:00:00.0", "0000:00:1f.0", "0000:01:01.0", "0000:02:00.0", "0001:80:00.0"]
 
 
 def test_several_forms_of_one_list_count_once(lspci):
