@@ -12,3 +12,4 @@ check-corpus: host ## judge the labelled set CORPUS=DIR; fails on any wrong answ
 	$(if $(CORPUS),,$(error give CORPUS=DIR, a folder with labels.tsv and cases/))
 	$(PYTHON) scripts/score.py "$(CORPUS)"
 	$(PYTHON) scripts/count-techniques.py "$(CORPUS)" >/dev/null
+	$(PYTHON) scripts/check-dmidecode.py "$(CORPUS)"

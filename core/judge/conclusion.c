@@ -49,7 +49,10 @@ void hvp_write_conclusion(const hvp_machine *machine, const hvp_outcome *outcome
     hvp_buffer buffer;
     hvp_sink text = hvp_buffer_sink(&buffer, result->conclusion, sizeof result->conclusion);
     const char *name = result->brand_name;
-    if (outcome->verdict == HVP_UNKNOWN)
+    bool has_fragments = machine->cpu.vendor[0] || machine->smbios.present;
+    if (outcome->verdict == HVP_UNKNOWN && has_fragments)
+        hvp_put(&text, "Too little of CPUID or SMBIOS was examined to tell");
+    else if (outcome->verdict == HVP_UNKNOWN)
         hvp_put(&text, "No CPUID, SMBIOS, ACPI, PCI or device tree was examined");
     else if (outcome->verdict == HVP_PHYSICAL && outcome->brand == BRAND_NONE)
         hvp_put(&text, "Running on a physical machine");

@@ -47,7 +47,7 @@ static void count_points(tally *total, hvp_role role, unsigned points)
     }
 }
 
-/* Where two techniques answer the same question, the earlier one is the more exact. */
+/* If two techniques give the same kind of answer, the earlier one wins: it is the more exact. */
 static void keep_answers(const hvp_probe *probe, hvp_outcome *outcome)
 {
     hvp_cast_votes(&outcome->ballot, probe->ranks);
@@ -83,7 +83,7 @@ static void count_detection(const hvp_probe *probe, hvp_role role, hvp_finding *
     }
 }
 
-/* Weak points stay below the threshold, but for the two paired techniques when both fire. */
+/* Weak points are capped below the threshold. The paired techniques escape that if both fire. */
 static unsigned score_of(const tally *total, unsigned threshold)
 {
     bool pair = total->paired_count > 1;

@@ -54,6 +54,7 @@ TEST(cpuid_that_ends_before_the_hypervisor_bit_clears_no_machine)
 {
     add_vendor_leaf(0, 0x16, "GenuineIntel");
     assert_answer("unknown unknown");
+    assert_contains(result.conclusion, "Too little of CPUID");
 }
 
 TEST(smbios_without_the_machines_own_names_clears_no_machine)

@@ -2,15 +2,21 @@
 #include "parse/devicetree.h"
 #include "fuzz/harness.h"
 
+static void require_list_inside(void *blob, hvp_bytes list)
+{
+    REQUIRE(is_inside(list, *(const hvp_bytes *)blob));
+}
+
 static void require_views_inside(hvp_bytes blob)
 {
     hvp_devicetree tree;
     hvp_parse_devicetree(blob, &tree, NULL);
-    const hvp_bytes views[] = {tree.compatible,  tree.model,           tree.hypervisor_compatible,
-                               tree.qemu_device, tree.psci_compatible, tree.psci_method,
-                               tree.psci_status};
+    const hvp_bytes views[] = {tree.compatible,      tree.model,       tree.hypervisor_compatible,
+                               tree.psci_compatible, tree.psci_method, tree.psci_status};
+    hvp_bytes declared = hvp_head(blob, hvp_devicetree_size(blob));
     for (size_t i = 0; i < HVP_COUNT(views); i++)
-        REQUIRE(is_inside(views[i], hvp_head(blob, hvp_devicetree_size(blob))));
+        REQUIRE(is_inside(views[i], declared));
+    hvp_visit_compatibles(&tree, require_list_inside, &declared);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
