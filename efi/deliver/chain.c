@@ -20,14 +20,14 @@ enum {
 typedef struct handover {
     fetched file;
     bool is_linux, is_shim;
-    EFI_DEVICE_PATH *path;
+    EFI_DEVICE_PATH *path, *url_path;
     EFI_HANDLE url_device, image;
     CHAR16 *arguments;
     initrd initrd;
     changed_reply reply;
 } handover;
 
-/* A loader on a disk finds its own files by this path. */
+/* A loader finds its own files by this path. Without one, shim would drop its first argument. */
 static EFI_DEVICE_PATH *make_file_path(EFI_HANDLE device, const char *place)
 {
     char file[TFTP_NAME_SIZE];
@@ -48,15 +48,13 @@ static EFI_DEVICE_PATH *make_file_path(EFI_HANDLE device, const char *place)
 /* After HTTP boot a loader reads its own URL from its device's path, so it gets its own device. */
 static void make_url_device(EFI_HANDLE device, handover *next)
 {
-    hvp_bytes nodes = path_of_device(device), rest = nodes;
-    size_t url_size = take_node(&rest, MESSAGING_DEVICE_PATH, URI_NODE).size;
-    const char *url = next->file.place;
-    next->path =
-        extend_path(hvp_head(nodes, nodes.size - rest.size - url_size), MESSAGING_DEVICE_PATH,
-                    URI_NODE, hvp_view(url, hvp_text(url).size + 1));
-    if (next->path)
+    hvp_bytes nodes = path_of_device(device), rest = nodes, url = hvp_text(next->file.place);
+    size_t own_url_size = take_node(&rest, MESSAGING_DEVICE_PATH, URI_NODE).size;
+    next->url_path = extend_path(hvp_head(nodes, nodes.size - rest.size - own_url_size),
+                                 MESSAGING_DEVICE_PATH, URI_NODE, hvp_view(url.data, url.size + 1));
+    if (next->url_path)
         hvp_boot->InstallProtocolInterface(&next->url_device, (EFI_GUID *)&hvp_device_path_guid,
-                                           EFI_NATIVE_INTERFACE, next->path);
+                                           EFI_NATIVE_INTERFACE, next->url_path);
 }
 
 static const char *describe_refusal(EFI_STATUS status)
@@ -79,8 +77,7 @@ static const char *load(const origin *from, const char *name, handover *next)
     hvp_url url;
     if (from->way == FROM_HTTP && !hvp_parse_http_url(hvp_text(file->place), &url))
         make_url_device(from->device, next);
-    else
-        next->path = make_file_path(from->device, file->place);
+    next->path = make_file_path(next->url_device ? next->url_device : from->device, file->place);
     EFI_HANDLE image = NULL;
     EFI_STATUS status = EFI_OUT_OF_RESOURCES;
     if (next->path)
@@ -158,7 +155,8 @@ static void take_down(handover *next)
     restore_boot_file(&next->reply);
     if (next->url_device)
         hvp_boot->UninstallProtocolInterface(next->url_device, (EFI_GUID *)&hvp_device_path_guid,
-                                             next->path);
+                                             next->url_path);
+    hvp_free(next->url_path);
     hvp_free(next->path);
     hvp_free(next->arguments);
 }

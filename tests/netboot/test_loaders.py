@@ -19,8 +19,9 @@ def test_debians_shim_and_grub_are_chained_from_another_folder(lab):
         assert "the menu was read" in machine.expect(f"the menu was read|{END}")
 
 
+# A loader that is not beside shim is still found where shim looks by itself.
 @pytest.mark.parametrize("way, folder", [
-    (ways.pxe, "hvprobe"), (ways.proxy_dhcp, "hvprobe/debian"), (ways.pxe6, "hvprobe/debian"),
+    (ways.pxe, "."), (ways.proxy_dhcp, "hvprobe/debian"), (ways.pxe6, "hvprobe/debian"),
     (ways.http, "hvprobe/debian")])
 def test_shim_finds_its_loader_and_passes_the_arguments_on(lab, way, folder):
     lab.serve({ways.PROBE: paths.efi(), "hvprobe/debian/shimx64.efi": shim(),

@@ -43,7 +43,7 @@ def replies(name, has_options):
         "missing": [packet(ERROR, 1, b"Datei nicht gefunden\0")],
         "forbidden": [packet(ERROR, 2, b"go away\0")],
         "short": itertools.chain([size(len(program) + 1)], blocks(program)),
-        "cut": [first],
+        "cut": itertools.chain([first], slowly([first], 600)),
         "repeating": slowly(itertools.repeat(first), 0.2),
         "endless": (packet(DATA, number, b"#" * 512) for number in range(1, 65536)),
     }[name]
