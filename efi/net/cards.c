@@ -1,6 +1,7 @@
 #include "cards.h"
 
 #include "../console/watchdog.h"
+#include "borrow.h"
 #include "deadline.h"
 #include "drivers.h"
 
@@ -15,7 +16,7 @@ enum {
 };
 
 static EFI_HANDLE booted_from;
-static bool is_borrowed;
+static bool is_held; /* by iPXE or GRUB */
 
 void note_boot_device(EFI_HANDLE device)
 {
@@ -61,32 +62,19 @@ bool has_link(EFI_HANDLE card)
 EFI_HANDLE open_boot_card(void)
 {
     EFI_HANDLE card = nearest_with(booted_from, service_of(DRIVER_MNP));
-    if (card || !hvp_protocol(booted_from, &hvp_network_guid))
+    const EFI_SIMPLE_NETWORK *network = hvp_protocol(booted_from, &hvp_network_guid);
+    /* Drivers that attached while ipxe.efi was busy failed to start its card, and never retry. */
+    if (!network || (card && network->Mode->State == EfiSimpleNetworkInitialized))
         return card;
-    is_borrowed = true;
-    return start_driver(booted_from, DRIVER_MNP) ? booted_from : NULL;
+    is_held = true;
+    return borrow_card(booted_from);
 }
 
 void release_cards(void)
 {
-    if (!is_borrowed)
-        return;
-    is_borrowed = false;
-    /* Opening the card exclusively stops every driver that is built on it, and no other. */
-    EFI_GUID *guid = (EFI_GUID *)&hvp_network_guid;
-    EFI_SIMPLE_NETWORK *network = NULL;
-    arm_watchdog(DRIVER_WATCHDOG_SECONDS);
-    if (!EFI_ERROR(hvp_boot->OpenProtocol(booted_from, guid, (void **)&network, booted_from, NULL,
-                                          EFI_OPEN_PROTOCOL_EXCLUSIVE))) {
-        /* That has shut the card down. GRUB opens it again by itself, but iPXE does not. */
-        if (hvp_protocol(booted_from, &ipxe_download_guid)) {
-            network->Start(network);
-            network->Initialize(network, 0, 0);
-            network->Stop(network);
-        }
-        hvp_boot->CloseProtocol(booted_from, guid, booted_from, NULL);
-    }
-    rearm_watchdog(0);
+    if (is_held)
+        give_card_back(hvp_protocol(booted_from, &ipxe_download_guid) != NULL);
+    is_held = false;
 }
 
 static bool is_other_pci_function(EFI_HANDLE handle)
@@ -146,7 +134,7 @@ bool search_cards(card_search *search, EFI_HANDLE *card)
 {
     *card = NULL;
     /* The other cards may be iPXE's or GRUB's too, and nothing shows which are. */
-    if (is_borrowed)
+    if (is_held)
         return false;
     *card = take_next(search, service_of(DRIVER_MNP));
     if (*card)
@@ -173,13 +161,13 @@ void reveal_cards(unsigned seconds)
 
 const char *explain_no_card(const card_search *search)
 {
-    if (!search->has_hardware && !is_borrowed)
+    if (!search->has_hardware && !is_held)
         return "the firmware has no network card";
     /* Since 2024, edk2's network drivers do not load without a source of random numbers. */
     if (!hvp_any_protocol(&rng_guid))
         return "the firmware has no TCP/IP stack for the network card: it is off in firmware "
                "setup, or it needs a random number generator (in QEMU, -device virtio-rng-pci)";
-    if (is_borrowed)
+    if (is_held)
         return "the firmware's TCP/IP stack is off, or cannot use the card that iPXE or GRUB "
                "holds; "
                "turn it on in firmware setup, or let the firmware itself boot hvprobe";
