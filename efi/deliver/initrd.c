@@ -59,16 +59,14 @@ static bool take_initrd_argument(hvp_bytes *arguments, char name[PATH_SIZE])
 
 static bool can_read_its_own(const origin *from, hvp_bytes arguments)
 {
-    char name[PATH_SIZE];
-    while (take_initrd_argument(&arguments, name)) {
-        uint8_t *data = NULL;
-        size_t size;
-        EFI_STATUS status = read_whole_file(from->device, name, 0, &data, &size);
-        hvp_free(data);
-        if (EFI_ERROR(status) && status != EFI_BUFFER_TOO_SMALL)
-            return false;
-    }
-    return true;
+    EFI_FILE *root;
+    if (EFI_ERROR(open_root(from->device, &root)))
+        return false;
+    bool has_all = true;
+    for (char name[PATH_SIZE]; has_all && take_initrd_argument(&arguments, name);)
+        has_all = file_exists(root, name);
+    root->Close(root);
+    return has_all;
 }
 
 bool fetch_initrd(const run *state, bool for_linux, initrd *image)

@@ -56,7 +56,7 @@ static void consider(void *context, const char *name)
 /* A server cannot be listed, and may tell upper case from lower, so the likely names are tried. */
 static void find_near_miss(const origin *from, search *near)
 {
-    static const char *const likely[] = {CONFIG_NAME ".txt", "hvprobe.cfg", "hvprobe.config",
+    static const char *const likely[] = {"hvprobe.conf.txt", "hvprobe.cfg", "hvprobe.config",
                                          "HVPROBE.CONF", "Hvprobe.conf"};
     if (from->way == FROM_DISK) {
         list_folder(from->device, folder_of(hvp_text(from->path)), consider, near);
@@ -68,11 +68,11 @@ static void find_near_miss(const origin *from, search *near)
             HVP_STORE(near->found, hvp_text(likely[i]));
 }
 
-/* GRUB names a disk even if it read hvprobe from an ISO file on it, or from a file system that
- * the firmware does not know. */
+/* GRUB can start hvprobe from an ISO file, or from a file system that the firmware lacks. */
 static bool is_beyond_firmware(const origin *from)
 {
-    return from->way == FROM_DISK && from->by_boot_menu && !is_there(from, from->path);
+    return from->by_boot_menu &&
+           (from->way == FROM_MEMORY || (from->way == FROM_DISK && !is_there(from, from->path)));
 }
 
 static config_search cannot_read(config_search outcome, const char *cause, fetched *file)
@@ -87,10 +87,13 @@ static config_search cannot_read(config_search outcome, const char *cause, fetch
 config_search fetch_default_config(const origin *from, fetched *file)
 {
     EFI_STATUS status = fetch_neighbour(from, CONFIG_NAME, HVP_MAX_OPTION_BYTES, file);
-    if (status == HVP_NOWHERE_TO_LOOK && from->way == FROM_MEMORY && !from->by_boot_menu)
-        return CONFIG_ABSENT;
+    if (EFI_ERROR(status) && is_beyond_firmware(from))
+        return cannot_read(CONFIG_UNREACHABLE,
+                           "only the boot menu can read that disk; give the options in its entry",
+                           file);
     if (status == HVP_NOWHERE_TO_LOOK)
-        return cannot_read(CONFIG_UNREACHABLE, file->fault, file);
+        return from->way == FROM_MEMORY ? CONFIG_ABSENT
+                                        : cannot_read(CONFIG_UNREACHABLE, file->fault, file);
     if (EFI_ERROR(status) && status != EFI_NOT_FOUND)
         return cannot_read(CONFIG_FAULTY, file->fault, file);
 
@@ -103,9 +106,5 @@ config_search fetch_default_config(const origin *from, fetched *file)
                    near.found);
         return CONFIG_FAULTY;
     }
-    if (!near.has_right_name && is_beyond_firmware(from))
-        return cannot_read(CONFIG_UNREACHABLE,
-                           "only the boot menu can read that disk; give the options in its entry",
-                           file);
     return near.has_right_name ? CONFIG_FOUND : CONFIG_ABSENT;
 }

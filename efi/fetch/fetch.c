@@ -1,8 +1,7 @@
 #include "fetch.h"
 
-#include "../console/status.h"
 #include "../net/http.h"
-#include "../volume/volume.h"
+#include "disk.h"
 #include "ipxe.h"
 #include "places.h"
 #include "pxe_client.h"
@@ -19,24 +18,6 @@ static bool has_scheme(hvp_bytes place, hvp_scheme scheme)
 {
     hvp_url url;
     return !hvp_parse_url(place, &url) && url.scheme == scheme;
-}
-
-/* iPXE shows the images that its script has fetched as a volume. */
-static bool volume_serves(const origin *from, hvp_bytes place)
-{
-    return !hvp_is_url(place) && (from->way == FROM_DISK || from->way == FROM_IPXE);
-}
-
-static bool read_from_volume(const origin *from, const char *place, download *file)
-{
-    EFI_STATUS status = read_whole_file(from->device, place, file->limit, &file->data, &file->size);
-    if (status == EFI_BUFFER_TOO_SMALL)
-        expect_size(file, UINT64_MAX); /* which names the limit */
-    else if (EFI_ERROR(status) && from->way == FROM_IPXE)
-        return false;
-    else if (EFI_ERROR(status))
-        fail_download(file, status, "%s", describe_status(status));
-    return true;
 }
 
 /* An https:// URL is left to the firmware, whose trust store is the one that the user controls. */

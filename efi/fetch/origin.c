@@ -67,6 +67,7 @@ static void read_ipv6_reply(hvp_bytes packet, origin *from)
         return;
     from->server = url.address;
     name_on_tftp_server(&url, from->path, sizeof from->path);
+    HVP_STORE(from->url, hvp_head(reply.boot_url, url.address.size ? 0 : SIZE_MAX));
 }
 
 /* A proxy DHCP server overrides the lease, and a boot server's reply overrides both. */

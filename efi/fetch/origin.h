@@ -36,7 +36,7 @@ typedef struct origin {
 
     char path[PATH_SIZE];   /* of hvprobe's own file, on the disk or the TFTP server */
     hvp_address server;     /* the TFTP server, if DHCP named one */
-    char url[HVP_URL_SIZE]; /* of hvprobe's own file, after HTTP boot */
+    char url[HVP_URL_SIZE]; /* of hvprobe's own file, after HTTP boot or if DHCPv6 gave a name */
 } origin;
 
 void find_origin(EFI_HANDLE image, origin *from);

@@ -83,7 +83,7 @@ static bool at_disk_root(const origin *from, const char *path, char place[HVP_UR
     return join(hvp_view(NULL, 0), path, place, file);
 }
 
-static bool beside_on_http(const origin *from, const char *path, char place[HVP_URL_SIZE],
+static bool beside_own_url(const origin *from, const char *path, char place[HVP_URL_SIZE],
                            download *file)
 {
     hvp_url base;
@@ -108,9 +108,8 @@ bool place_beside_hvprobe(const origin *from, const char *path, char place[HVP_U
         return join_with_slashes(path, place, file);
     case FROM_PXE:
     case FROM_CARD:
-        return beside_on_tftp(from, path, place, file);
     case FROM_HTTP:
-        return beside_on_http(from, path, place, file);
+        return (from->url[0] ? beside_own_url : beside_on_tftp)(from, path, place, file);
     case FROM_CLOSED_PXE:
         return fail_download(file, HVP_NOWHERE_TO_LOOK,
                              "this firmware's PXE does not let a program fetch files; "
@@ -136,5 +135,5 @@ place_finder *const *other_places(const origin *from, const char *path)
         return in_folder ? tftp_both : tftp_folder;
     if (from->way == FROM_DISK && in_folder)
         return disk_root;
-    return (from->way == FROM_PXE || from->way == FROM_CARD) && in_folder ? tftp_root : none;
+    return (from->server.size || from->way == FROM_CARD) && in_folder ? tftp_root : none;
 }

@@ -183,3 +183,44 @@ TEST(ipxes_not_found_for_a_host_name_does_not_skip_an_include)
     assert_int_equal(fake_loader.starts, 0);
     assert_true(fake_returned == EFI_UNSUPPORTED);
 }
+
+static EFI_FILE_READ read_at_once;
+
+static EFI_STATUS EFIAPI read_slowly(EFI_FILE *file, UINTN *size, void *buffer)
+{
+    pass_time(SECONDS(20));
+    return read_at_once(file, size, buffer);
+}
+
+static EFI_FILE_OPEN open_plainly;
+
+static EFI_STATUS EFIAPI open_slow_file(EFI_FILE *folder, EFI_FILE **file, CHAR16 *name,
+                                        UINT64 mode, UINT64 attributes)
+{
+    EFI_STATUS status = open_plainly(folder, file, name, mode, attributes);
+    if (!EFI_ERROR(status)) {
+        read_at_once = (*file)->Read;
+        (*file)->Read = read_slowly;
+    }
+    return status;
+}
+
+static EFI_VOLUME_OPEN open_volume_plainly;
+
+static EFI_STATUS EFIAPI open_slow_volume(EFI_SIMPLE_FILE_SYSTEM_PROTOCOL *volume, EFI_FILE **root)
+{
+    EFI_STATUS status = open_volume_plainly(volume, root);
+    open_plainly = (*root)->Open;
+    (*root)->Open = open_slow_file;
+    return status;
+}
+
+TEST(a_read_that_outlasts_the_watchdog_shows_progress_and_ends_well)
+{
+    open_volume_plainly = stick->protocol.OpenVolume;
+    stick->protocol.OpenVolume = open_slow_volume;
+    put_file(stick, "big.efi", joined(BYTES("MZ"), zeros(20 << 20)));
+    assert_int_equal(boot("--chain big.efi"), RETURNED);
+    assert_shown("fetching big.efi: 10 MiB of 20 MiB");
+    assert_true(fake_clock.now > SECONDS(400) && fake_loader.starts == 1);
+}

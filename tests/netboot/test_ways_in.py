@@ -4,7 +4,7 @@ import re
 import pytest
 
 from netboot import ways
-from netboot.lab import END, LEASES, NAME, SERVER, SERVER6
+from netboot.lab import END, LEASES, LEASES6, NAME, SERVER, SERVER6
 from support import fat, linux_guest, paths, vm
 
 SECTIONS = (ways.EXAMPLES / "pxe/sections.conf").read_text().replace("boot.example", NAME)
@@ -43,6 +43,14 @@ def test_one_file_reports_and_installs(lab, way):
     assert "hvprobe/machines/52-54-00-12-34-56.conf" in lab.log("dnsmasq") + lab.log("access")
 
 
+def test_ipv6_pxe_may_name_its_server(lab):
+    lab.serve({ways.PROBE: paths.efi(), "hvprobe/hvprobe.conf": "chain installer.efi",
+               "hvprobe/installer.efi": installer()})
+    lab.dnsmasq(*LEASES6, f"dhcp-option=option6:bootfile-url,tftp://{NAME}/{ways.PROBE}")
+    with lab.machine("pxe6") as machine:
+        assert "installer started" in machine.expect(END)
+
+
 @pytest.mark.parametrize("way", [ways.pxe, ways.http])
 def test_the_same_on_arm(lab, way):
     assert_guest_was_installed(lab, boot_the_sections(lab, way, "aa64"))
@@ -54,7 +62,7 @@ def test_a_stick_fetches_by_every_kind_of_url(lab):
     lab.serve({"1": "one.", "2": "two.", "3": "iii.", "4": "iv..", "installer.efi": installer(),
                "more.conf": "".join(f"initrd {url}\n" for url in urls)})
     lab.nginx()
-    lab.dnsmasq(*LEASES, *ways.LEASES6)
+    lab.dnsmasq(*LEASES, *LEASES6)
     stick = fat.make_disk(lab.folder / "stick.img", {
         vm.DEFAULT_PATH: paths.efi(), "EFI/BOOT/local": "five",
         "EFI/BOOT/hvprobe.conf":
