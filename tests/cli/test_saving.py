@@ -128,7 +128,8 @@ def test_a_capture_replaces_only_regular_files(kvm, earlier, tmp_path, name, mak
     assert (tmp_path / "precious").read_text() == "mine" and not (tmp_path / "absent").exists()
 
 
-@pytest.mark.parametrize("name, status", [("PCI.TXT", 2), ("acpi.txt.txt", 2), ("cpuid.txt.bak", 0)])
+@pytest.mark.parametrize("name, status", [
+    ("PCI.TXT", 2), ("acpi.txt.txt", 2), ("cpuid.txt.bak", 0)])
 def test_a_file_that_would_be_read_with_the_capture_is_in_its_way(kvm, earlier, name, status):
     (earlier / name).write_text("another machine's")
     before = contents(earlier)
