@@ -16,7 +16,7 @@ static bool read_devicetree(hvp_replay *replay, hvp_bytes file)
 static void write_devicetree(const hvp_machine *machine, const hvp_sink *sink)
 {
     hvp_bytes blob = machine->facts->devicetree;
-    if (hvp_devicetree_size(blob))
+    if (hvp_is_enabled(machine, HVP_SOURCE_DEVICETREE) && hvp_devicetree_size(blob))
         hvp_write(sink, blob);
 }
 

@@ -11,7 +11,7 @@ enum {
 typedef struct hvp_capture_file {
     const char *name;
     bool is_text; /* hvp_replay_file wants it as UTF-8: see hvp_write_decoded */
-    /* Writes nothing if the machine has no such facts; the file is then left out. */
+    /* Writes nothing if there are no such facts or their source is disabled. */
     void (*write)(const hvp_machine *machine, const hvp_sink *sink);
 } hvp_capture_file;
 

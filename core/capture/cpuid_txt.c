@@ -7,6 +7,8 @@
 void hvp_write_cpuid_txt(const hvp_machine *machine, const hvp_sink *sink)
 {
     const hvp_facts *facts = machine->facts;
+    if (!hvp_is_enabled(machine, HVP_SOURCE_CPUID))
+        return;
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *at = &facts->cpuid[i];
         hvp_put(sink, i ? "" : "CPU:\n");

@@ -16,6 +16,7 @@ typedef struct hvp_field_kind {
 
 struct hvp_field {
     const char *key;
+    hvp_source source; /* it is not saved if this is disabled; HVP_SOURCE_COUNT for none */
     const hvp_field_kind *kind;
     size_t offset, size; /* of the member of hvp_facts */
 };

@@ -3,71 +3,70 @@
 #include "capture/fields.h"
 #include "capture/formats.h"
 
+/* For a fact that comes from several sources, or from different ones on different systems. */
+#define HVP_SOURCE_ANY HVP_SOURCE_COUNT
+
 // clang-format off
-#define FIELD(key, kind, member)                                                                   \
-    {                                                                                              \
-        key, &hvp_##kind##_field, offsetof(hvp_facts, member), sizeof(((hvp_facts *)0)->member)    \
-    }
+#define FIELD(key, source, kind, member) \
+    {key, HVP_SOURCE_##source, &hvp_##kind##_field, offsetof(hvp_facts, member), \
+     sizeof(((hvp_facts *)0)->member)}
 
 /* A list's kind finds its entries by itself. */
-#define LIST(key, kind)                                                                            \
-    {                                                                                              \
-        key, &hvp_##kind##_field, 0, 0                                                             \
-    }
-
+#define LIST(key, source, kind) {key, HVP_SOURCE_##source, &hvp_##kind##_field, 0, 0}
 // clang-format on
 
 /* A fact is saved and read back by its row here. The keys are public: add, but never rename. */
 static const hvp_field fields[] = {
-    FIELD("time", text, time),
-    FIELD("idt_base", hex, idt_base),
-    FIELD("hostname", hostname, hostname),
-    FIELD("hostname_source", hostname_source, hostname_source),
-    FIELD("firmware_vendor", text, firmware_vendor),
-    FIELD("sev_status", hex, sev_status),
-    FIELD("cc_type", hex, cc_type),
-    FIELD("smccc_uid", smccc_uid, smccc_uid),
-    FIELD("sbi_id", hex, sbi_id),
+    FIELD("time", ANY, text, time),
+    FIELD("idt_base", REGISTERS, hex, idt_base),
+    FIELD("hostname", ANY, hostname, hostname),
+    FIELD("hostname_source", ANY, hostname_source, hostname_source),
+    FIELD("firmware_vendor", FIRMWARE, text, firmware_vendor),
+    FIELD("sev_status", REGISTERS, hex, sev_status),
+    FIELD("cc_type", FIRMWARE, hex, cc_type),
+    FIELD("smccc_uid", SMCCC, smccc_uid, smccc_uid),
+    FIELD("sbi_id", SBI, hex, sbi_id),
 
-    FIELD("os_hypervisor", text, os_hypervisor),
-    FIELD("os_hypervisor_flag", flag, os_hypervisor_flag),
-    FIELD("os_virtualization", virtualization, os_virtualization),
-    FIELD("cpu_name", text, cpu_name),
+    FIELD("os_hypervisor", SYSTEM, text, os_hypervisor),
+    FIELD("os_hypervisor_flag", SYSTEM, flag, os_hypervisor_flag),
+    FIELD("os_virtualization", SYSTEM, virtualization, os_virtualization),
+    FIELD("cpu_name", SYSTEM, text, cpu_name),
 
-    FIELD("memory_bytes", hex, memory_bytes),
-    FIELD("cpu_count", count, cpu_count),
-    FIELD("feature_control", hex, feature_control),
-    FIELD("vm_cr", hex, vm_cr),
-    FIELD("exception_level", count, exception_level),
-    FIELD("has_el2", flag, has_el2),
-    FIELD("secure_boot", flag, secure_boot),
-    FIELD("tpm", tpm, tpm),
+    FIELD("memory_bytes", ANY, hex, memory_bytes),
+    FIELD("cpu_count", ANY, count, cpu_count),
+    FIELD("feature_control", REGISTERS, hex, feature_control),
+    FIELD("vm_cr", REGISTERS, hex, vm_cr),
+    FIELD("exception_level", REGISTERS, count, exception_level),
+    FIELD("has_el2", REGISTERS, flag, has_el2),
+    FIELD("secure_boot", ANY, flag, secure_boot),
+    FIELD("tpm", ANY, tpm, tpm),
 
-    FIELD("trial_cpu_vendor", text, trial_cpu_vendor),
-    FIELD("trial_cpu_signature", hex, trial_cpu_signature),
-    FIELD("trial_control_msr", trial, trials[HVP_TRIAL_CONTROL_MSR]),
-    FIELD("trial_reserved_msr", trial, trials[HVP_TRIAL_RESERVED_MSR]),
-    FIELD("trial_hyperv_msr", trial, trials[HVP_TRIAL_HYPERV_MSR]),
-    FIELD("trial_kvm_msr", trial, trials[HVP_TRIAL_KVM_MSR]),
-    FIELD("trial_hypercall", trial, trials[HVP_TRIAL_HYPERCALL]),
-    FIELD("trial_vmload", trial, trials[HVP_TRIAL_VMLOAD]),
-    FIELD("trial_vmware_port", trial, trials[HVP_TRIAL_VMWARE_PORT]),
-    FIELD("trial_fw_cfg_port", trial, trials[HVP_TRIAL_FW_CFG_PORT]),
-    FIELD("trial_cpuid_ticks", trial, trials[HVP_TRIAL_CPUID_TICKS]),
+    FIELD("trial_cpu_vendor", ACTIVE, text, trial_cpu_vendor),
+    FIELD("trial_cpu_signature", ACTIVE, hex, trial_cpu_signature),
+    FIELD("trial_control_msr", ACTIVE, trial, trials[HVP_TRIAL_CONTROL_MSR]),
+    FIELD("trial_reserved_msr", ACTIVE, trial, trials[HVP_TRIAL_RESERVED_MSR]),
+    FIELD("trial_hyperv_msr", ACTIVE, trial, trials[HVP_TRIAL_HYPERV_MSR]),
+    FIELD("trial_kvm_msr", ACTIVE, trial, trials[HVP_TRIAL_KVM_MSR]),
+    FIELD("trial_hypercall", ACTIVE, trial, trials[HVP_TRIAL_HYPERCALL]),
+    FIELD("trial_vmload", ACTIVE, trial, trials[HVP_TRIAL_VMLOAD]),
+    FIELD("trial_vmware_port", ACTIVE, trial, trials[HVP_TRIAL_VMWARE_PORT]),
+    FIELD("trial_fw_cfg_port", ACTIVE, trial, trials[HVP_TRIAL_FW_CFG_PORT]),
+    FIELD("trial_cpuid_ticks", ACTIVE, trial, trials[HVP_TRIAL_CPUID_TICKS]),
 
-    LIST("mac", mac),
-    LIST("disk", disk),
-    LIST("disk_serial", disk_serial),
-    LIST("marker", marker),
-    LIST("warning", warning),
-    LIST("module", module),
+    LIST("mac", NETWORK, mac),
+    LIST("disk", STORAGE, disk),
+    LIST("disk_serial", STORAGE, disk_serial),
+    LIST("marker", ANY, marker),
+    LIST("warning", ANY, warning),
+    LIST("module", FIRMWARE, module),
 };
 
 void hvp_write_machine_txt(const hvp_machine *machine, const hvp_sink *sink)
 {
     hvp_put(sink, "# Written by hvprobe " HVP_VERSION "\n");
     for (const hvp_field *field = fields; field < fields + HVP_COUNT(fields); field++)
-        if (field->kind->write)
+        if (field->kind->write &&
+            (field->source == HVP_SOURCE_ANY || hvp_is_enabled(machine, field->source)))
             field->kind->write(field, machine, sink);
 }
 

@@ -8,6 +8,8 @@
 void hvp_write_pci_txt(const hvp_machine *machine, const hvp_sink *sink)
 {
     const hvp_facts *facts = machine->facts;
+    if (!hvp_is_enabled(machine, HVP_SOURCE_PCI))
+        return;
     bool has_domains = false;
     for (size_t i = 0; i < facts->pci_count; i++)
         has_domains = has_domains || facts->pci[i].segment;

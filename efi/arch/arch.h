@@ -9,7 +9,7 @@ typedef void hvp_processor_reader(hvp_facts *facts, const hvp_settings *settings
 
 typedef struct hvp_arch {
     hvp_processor_reader *readers[HVP_SOURCE_COUNT]; /* NULL where it has no such source */
-    bool has_bios_area; /* the 128 KiB below 1 MiB are readable, though no memory map says so */
+    bool is_pc;                                      /* see hvp_memory_map */
 } hvp_arch;
 
 extern const hvp_arch hvp_this_arch;

@@ -45,5 +45,5 @@ const hvp_arch hvp_this_arch = {
     .readers = {[HVP_SOURCE_CPUID] = read_cpuid,
                 [HVP_SOURCE_REGISTERS] = read_registers,
                 [HVP_SOURCE_ACTIVE] = hvp_run_trials},
-    .has_bios_area = true,
+    .is_pc = true,
 };

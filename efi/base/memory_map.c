@@ -5,7 +5,7 @@ enum {
     ATTEMPTS = 4,
     LONGEST_DEVICE_PATH = 4096,
     SPARE_DESCRIPTORS = 8, /* allocating the buffer can split a range */
-    BIOS_AREA = 0xE0000,   /* where x86 firmware with a legacy heritage keeps its tables */
+    BIOS_AREA = 0xA0000,   /* Cloud Hypervisor puts ACPI here, and a legacy BIOS at 0xE0000 */
     BIOS_AREA_END = 0x100000,
     UNACCEPTED_MEMORY = 15, /* a confidential guest's free RAM, from UEFI 2.9 */
 };
@@ -39,7 +39,7 @@ void hvp_close_memory_map(hvp_memory_map *map)
 }
 
 /* Free memory is left out: no table belongs there, and hardened firmware unmaps it. */
-static bool holds_data(const EFI_MEMORY_DESCRIPTOR *range)
+static bool holds_data(const hvp_memory_map *map, const EFI_MEMORY_DESCRIPTOR *range)
 {
     switch (range->Type) {
     case EfiLoaderCode:
@@ -51,7 +51,8 @@ static bool holds_data(const EFI_MEMORY_DESCRIPTOR *range)
     case EfiACPIReclaimMemory:
     case EfiACPIMemoryNVS:
         return true;
-    case EfiUnusableMemory:     /* rust-hypervisor-firmware keeps ACPI and the device tree there */
+    case EfiUnusableMemory:
+        return map->reads_unusable && range->Attribute & EFI_MEMORY_WB;
     case EfiReservedMemoryType: /* may be RAM, or a device's registers */
         return range->Attribute & EFI_MEMORY_WB;
     default:
@@ -74,7 +75,7 @@ uint64_t hvp_ram_size(const hvp_memory_map *map)
     uint64_t pages = 0;
     for (size_t i = 0, count = range_count(map); i < count; i++) {
         const EFI_MEMORY_DESCRIPTOR *range = range_at(map, i);
-        if (holds_data(range) || range->Type == EfiConventionalMemory ||
+        if (holds_data(map, range) || range->Type == EfiConventionalMemory ||
             range->Type == UNACCEPTED_MEMORY)
             pages += range->NumberOfPages;
     }
@@ -87,10 +88,10 @@ static uint64_t readable_from(const hvp_memory_map *map, uint64_t address)
     for (size_t i = 0, count = range_count(map); i < count; i++) {
         const EFI_MEMORY_DESCRIPTOR *range = range_at(map, i);
         uint64_t offset = address - range->PhysicalStart, size = range->NumberOfPages << PAGE_SHIFT;
-        if (address >= range->PhysicalStart && offset < size && holds_data(range))
+        if (address >= range->PhysicalStart && offset < size && holds_data(map, range))
             return size - offset;
     }
-    bool in_bios_area = map->has_bios_area && address >= BIOS_AREA && address < BIOS_AREA_END;
+    bool in_bios_area = map->reads_bios_area && address >= BIOS_AREA && address < BIOS_AREA_END;
     return in_bios_area ? BIOS_AREA_END - address : 0;
 }
 

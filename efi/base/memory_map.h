@@ -7,7 +7,13 @@
 typedef struct hvp_memory_map {
     uint8_t *descriptors;
     UINTN size, stride;
-    bool has_bios_area; /* set it to allow the 128 KiB below 1 MiB, which no map lists */
+
+    /*
+     * Two more places where firmware keeps tables; set these after opening the map. A PC has them
+     * between 640 KiB and 1 MiB, which no map lists. rust-hypervisor-firmware on Arm has them in
+     * EfiUnusableMemory, but on a PC that is faulty RAM, and reading it can stop the machine.
+     */
+    bool reads_bios_area, reads_unusable;
 } hvp_memory_map;
 
 /* If this fails, the map is empty and nothing is readable. */

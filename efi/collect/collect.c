@@ -61,7 +61,8 @@ static hvp_collection *start_collection(EFI_HANDLE image)
     if (!hvp_open_memory_map(&from->map))
         hvp_warn(&from->facts.warnings, "firmware tables skipped: the memory map could not be "
                                         "read, perhaps for lack of memory");
-    from->map.has_bios_area = hvp_this_arch.has_bios_area;
+    from->map.reads_bios_area = hvp_this_arch.is_pc;
+    from->map.reads_unusable = !hvp_this_arch.is_pc;
     return from;
 }
 

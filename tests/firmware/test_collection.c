@@ -1,6 +1,7 @@
 /* What hvp_collect_efi_with reads, what it leaves alone, and the quirks that it copes with. */
 #include <string.h>
 
+#include "../../efi/base/memory_map.h"
 #include "firmware/fake/firmware.h"
 
 HVP_GUID(acpi2, 0x8868e871, 0xe4f1, 0x11d3, 0xbc, 0x22, 0x00, 0x80, 0xc7, 0x3c, 0x88, 0x81);
@@ -119,6 +120,20 @@ TEST(acpi_is_read_from_unusable_memory_if_that_is_cacheable_ram)
     set_memory_type(page, PAGE, EfiUnusableMemory, EFI_MEMORY_UC);
     assert_int_equal(collect()->acpi_count, 0);
     assert_contains(warnings(), "ACPI");
+}
+
+TEST(a_pc_has_tables_below_1_mib_but_never_in_unusable_memory)
+{
+    const void *page = install_plain_acpi();
+    hvp_memory_map map;
+    set_memory_type(page, PAGE, EfiUnusableMemory, EFI_MEMORY_WB);
+    assert_true(hvp_open_memory_map(&map));
+    map.reads_bios_area = true;
+    assert_false(hvp_is_readable(&map, page, 1));
+    map.size = 0;
+    assert_int_equal(hvp_read_mapped(&map, 0xA0000, 0x60000).size, 0x60000);
+    assert_int_equal(hvp_read_mapped(&map, 0xA0000, 0x60001).size, 0);
+    assert_int_equal(hvp_read_mapped(&map, 0x9FFFF, 2).size, 0);
 }
 
 static EFI_STATUS listing_status;

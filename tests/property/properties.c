@@ -17,6 +17,7 @@ static void write_output(void *context, const char *text, size_t length)
     REQUIRE(!length || fwrite(text, 1, length, context) == length);
 }
 
+/* What can show bare metal stays on: without it, a host or a cloud's metal looks like a guest. */
 static void disable_some(hvp_settings *settings, unsigned rarity)
 {
     for (size_t i = 0; i < result.finding_count; i++) {
@@ -26,8 +27,9 @@ static void disable_some(hvp_settings *settings, unsigned rarity)
         if (!sees_metal && one_in(rarity))
             REQUIRE(hvp_disable(settings, id));
     }
-    if (one_in(3))
-        REQUIRE(hvp_disable(settings, hvp_source_name(random_below(HVP_SOURCE_COUNT))));
+    hvp_source source = random_below(HVP_SOURCE_COUNT);
+    if (source != HVP_SOURCE_CPUID && source != HVP_SOURCE_SYSTEM && one_in(3))
+        REQUIRE(hvp_disable(settings, hvp_source_name(source)));
 }
 
 static unsigned random_threshold(void)
@@ -49,11 +51,15 @@ static void reports_are_sound(const hvp_facts *facts)
     hvp_render_json(&other, &(hvp_sink){.write = write_output, .context = stdout});
 }
 
-/* A damaged SMBIOS tail cannot be masked, and a tree without its header is no .dtb. */
+/*
+ * Skips the warnings that a replay may differ in. A damaged SMBIOS tail is not saved, since it
+ * cannot be masked, nor is a tree without its header. Only a file can be said to lack a leaf.
+ */
 static size_t next_captured_warning(const hvp_warnings *warnings, size_t at)
 {
     while (at < warnings->count &&
            (hvp_starts_with(hvp_text(warnings->text[at]), "SMBIOS is damaged") ||
+            hvp_starts_with(hvp_text(warnings->text[at]), "cpuid.txt lacks") ||
             hvp_starts_with(hvp_text(warnings->text[at]), "the device tree is damaged")))
         at++;
     return at;
@@ -74,9 +80,10 @@ static void replay_changes_nothing(const hvp_facts *facts)
     REQUIRE(live == result.warnings.count && replayed == other.warnings.count);
 }
 
-static void disabling_never_convicts(const hvp_facts *facts)
+static void disabling_never_adds_points(const hvp_facts *facts)
 {
-    hvp_settings all = {.threshold = random_threshold()};
+    /* The hostname is fixed, since another source's would take the place of a disabled one. */
+    hvp_settings all = {.threshold = random_threshold(), .hostname = result.machine.hostname};
     hvp_judge(facts, &all, &other);
     unsigned score = other.score;
     bool was_virtual = other.verdict == HVP_VIRTUAL;
@@ -114,7 +121,7 @@ int main(int count, char **words)
     } properties[] = {
         {"reports", reports_are_sound},
         {"replay", replay_changes_nothing},
-        {"disabling", disabling_never_convicts},
+        {"disabling", disabling_never_adds_points},
         {"calls", short_calls_agree},
     };
     REQUIRE(count == 4);

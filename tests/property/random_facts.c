@@ -33,7 +33,7 @@ static void answer_hypervisor_leaf(hvp_bytes signature, hvp_cpuid_leaf *leaf)
     else if (offset == 1 && hvp_equals(signature, "Microsoft Hv"))
         leaf->eax = hvp_le32(hvp_text("Hv#1"), 0);
     else if (offset == 3) /* Hyper-V: a root partition, an isolated guest or a plain one */
-        leaf->ebx = one_in(2) ? 1 : one_in(2) << 22;
+        leaf->ebx = one_in(2) ? 1 << 12 | 1 : one_in(2) << 22;
     else if (offset == 4) /* Xen: the domain's id */
         answer_with(leaf, 1 << 4, 0, one_in(2), 0);
     else
@@ -179,7 +179,25 @@ static void add_inventory(hvp_facts *facts)
     facts->secure_boot = (hvp_flag){true, one_in(2)};
     facts->tpm = (hvp_tpm)random_below(HVP_TPM_2_0 + 1);
     HVP_STORE(facts->time, text_matching("20##-0#-1#T1#:##:##"));
-    HVP_STORE(facts->cpu_name, text_matching("*"));
+}
+
+static void add_modules(hvp_facts *facts)
+{
+    facts->module_count = 1 + random_below(4);
+    hvp_guid *modules = take_block(facts->module_count * sizeof *modules);
+    facts->modules = modules;
+    for (size_t i = 0; i < facts->module_count; i++)
+        modules[i] = wants_signature() ? RANDOM_ROW(hvp_module_signs, name)->guid
+                                       : (hvp_guid){.data1 = RANDOM_WORD()};
+}
+
+static void add_system_view(hvp_facts *facts)
+{
+    HVP_STORE(facts->os_hypervisor,
+              wants_signature() ? text_for(hvp_os_hypervisors) : hvp_text(""));
+    HVP_STORE(facts->cpu_name, text_for(hvp_cpu_brands));
+    facts->os_hypervisor_flag = (hvp_flag){true, wants_signature()};
+    facts->sbi_id = random_number(wants_signature() ? random_below(12) : 1);
 }
 
 const hvp_facts *random_facts(void)
@@ -206,6 +224,10 @@ const hvp_facts *random_facts(void)
         add_trials(facts);
     if (one_in(2))
         add_inventory(facts);
+    if (one_in(4))
+        add_modules(facts);
+    if (one_in(6))
+        add_system_view(facts);
     add_devices(facts);
     return facts;
 }

@@ -17,10 +17,10 @@ static void plant_sign(hvp_bytes *fields, const hvp_smbios_sign *signs)
 {
     if (!wants_signature())
         return;
-    const hvp_smbios_sign *sign = RANDOM_ROW(signs, patterns);
-    fields[sign->field] = text_matching(sign->patterns);
-    if (sign->has_second)
-        fields[sign->second_field] = text_matching(strchr(sign->patterns, 0) + 1);
+    const hvp_smbios_sign *sign = RANDOM_ROW(signs, pattern);
+    fields[sign->field] = text_matching(sign->pattern);
+    if (sign->second_pattern)
+        fields[sign->second_field] = text_matching(sign->second_pattern);
 }
 
 static void write_structure(const hvp_sink *sink, uint8_t type, const hvp_bytes *fields)
@@ -59,7 +59,8 @@ hvp_bytes random_smbios(void)
         fields[i] = unsigned_text();
     if (one_in(10))
         fields[HVP_SYSTEM_SERIAL] = text_matching("ds=nocloud;h=node#*");
-    plant_sign(fields, hvp_smbios_signs);
+    fields[random_below(HVP_SMBIOS_FIELD_COUNT)] = text_for(hvp_machine_names);
+    fields[random_below(HVP_SMBIOS_FIELD_COUNT)] = text_for(hvp_cloud_names);
     plant_sign(fields, hvp_smbios_signs);
     plant_sign(fields, hvp_smbios_clouds);
     plant_sign(fields, hvp_smbios_metal);
@@ -95,13 +96,14 @@ static hvp_bytes random_acpi_table(void)
                       : hvp_text(wants_signature() ? RANDOM_OF(telling) : RANDOM_OF(usual)));
     hvp_store_le32(table + 4, SIZE);
     table[8] = 6;
-    const hvp_acpi_sign *sign = wants_signature() ? RANDOM_ROW(hvp_acpi_signs, oem_id[0]) : NULL;
+    const hvp_acpi_sign *sign = wants_signature() ? RANDOM_ROW(hvp_acpi_signs, oem_id) : NULL;
     put_id(table + 10, 6, sign ? text_matching(sign->oem_id) : unsigned_text());
     put_id(table + 16, 8, sign ? text_matching(sign->table_id) : unsigned_text());
     put_id(table + 28, 4, text_for(hvp_acpi_creators));
     table[HVP_ACPI_HEADER_SIZE] = (uint8_t)random_below(5);
     hvp_copy(table + 50, hvp_text("\x08_HID\x0d"));
     hvp_copy(table + 56, hvp_head(text_for(hvp_aml_ids), 100));
+    hvp_copy(table + 160, hvp_head(text_for(hvp_aml_shapes), 100));
     hvp_copy(table + FADT_HYPERVISOR, hvp_head(text_for(hvp_fadt_hypervisors), 8));
     table[9] = (uint8_t)-hvp_sum(hvp_view(table, SIZE));
     return perhaps_damaged(hvp_view(table, SIZE));
@@ -145,7 +147,7 @@ hvp_bytes random_devicetree(void)
     static const char names[] = "compatible";
     recording output = {0};
     hvp_sink sink = record_to(&output);
-    open_node(&sink, "", text_for(hvp_tree_machines));
+    open_node(&sink, "", text_for(hvp_machine_names));
     if (wants_signature())
         open_node(&sink, "hypervisor", text_for(hvp_tree_hypervisors));
     else

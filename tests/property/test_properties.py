@@ -37,7 +37,7 @@ def test_any_facts_give_json_that_matches_the_schema():
     # Validating is slow, and most entries of "techniques" repeat, so each is validated once.
     seen = set()
     for report in reports:
-        assert list(report) == schema.SCHEMA["required"]
+        assert list(report) == list(schema.SCHEMA["properties"])
         entries = {tuple(entry.items()) for entry in report["techniques"]}
         schema.validate({**report, "techniques": [dict(entry) for entry in entries - seen]})
         seen |= entries
@@ -55,7 +55,7 @@ def test_capture_then_replay_changes_nothing():
 def test_disabling_techniques_never_turns_physical_into_virtual():
     machines, _ = hold("disabling", 2000)
     physical = [machine for machine in machines if machine[0] == "physical"]
-    # These are the machines at risk: something was detected, and did not convict.
+    # These are the machines at risk: something was detected, and was not enough for "virtual".
     for technique in "hypervisor-bit", "vmid", "azure", "system-registers", "mac", "bare-metal":
         assert any(technique in machine[2:] for machine in physical), technique
     assert {"hyperv-root", "xen-dom0"} <= {machine[1] for machine in physical}
@@ -67,7 +67,7 @@ def test_detect_brand_and_check_agree_with_the_whole_result():
 
 @pytest.fixture(scope="module")
 def sample():
-    return hold("reports", 100)[1][0]
+    return hold("reports", 300)[1][0]
 
 
 @pytest.mark.parametrize("change", [

@@ -121,3 +121,20 @@ TEST(cpuid_cut_to_leaf_0_gives_one_warning_however_often_it_is_saved)
     assert_int_equal(facts.warnings.count, 1);
     assert_warning("cpuid.txt lacks leaf 1");
 }
+
+TEST(a_disabled_source_is_left_out_of_a_capture)
+{
+    assert_read("machine.txt", BYTES(EVERY_KEY));
+    add_cpu(true);
+    add_pci(0x8086, 0x29C0, 0, 0);
+    add_tree_with("hypervisor", BYTES("linux,kvm"));
+    for (hvp_source source = 0; source < HVP_SOURCE_COUNT; source++)
+        settings.disabled_sources[source] = source != HVP_SOURCE_STORAGE;
+    assert_int_equal(save_file("cpuid.txt").size + save_file("pci.txt").size, 0);
+    assert_int_equal(save_file("devicetree.dtb").size, 0);
+    save_file("machine.txt");
+    assert_contains(output, "disk_serial=QM00001");
+    assert_lacks(output, "mac=");
+    assert_lacks(output, "node7");
+    assert_lacks(output, "trial_");
+}
