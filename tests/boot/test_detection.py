@@ -7,12 +7,14 @@ import pytest
 from support import captures, schema, tool, vm
 
 TABLE_SOURCES = {"cpuid", "smbios", "acpi", "pci"}
+PORT_AND_MSR = {"hypervisor-msr", "fw-cfg-port"}
 
 
 @pytest.mark.parametrize("machine", ["pc", "q35"])
 @pytest.mark.parametrize("entry_point", ["32", "64"])
 def test_plain_qemu(machine, entry_point):
     report = vm.boot_report("--qemu", f"-M {machine},smbios-entry-point-type={entry_point}")
+    assert {tool.technique(report, name)["status"] for name in PORT_AND_MSR} == {"disabled"}
     schema.validate(report)
     assert (report["verdict"], report["brand"], report["type"]) == ("virtual", "qemu", "emulator")
     assert tool.detected(report, "source") >= TABLE_SOURCES
@@ -31,11 +33,21 @@ def test_qemu_dressed_as_a_dell_server(tmp_path):
         "-smbios", "type=2,manufacturer=Dell Inc.,product=0WRPXK,version=A01",
         "-smbios", "type=3,manufacturer=Dell Inc.,version=Not Specified",
         "-smbios", "type=4,manufacturer=Intel,version=Xeon",
-        "-smbios", "type=17,manufacturer=Samsung"]))
-    assert (report["verdict"], report["brand"]) == ("virtual", "qemu")
+        "-smbios", "type=17,manufacturer=Samsung"]), options=["--deep"])
+    assert (report["verdict"], report["brand"], report["disguised"]) == ("virtual", "qemu", True)
     assert report["machine"]["vendor"] == "Dell Inc."
     assert not tool.detected(report) & {"hypervisor-bit", "vmid", "smbios-system", "vm-bit"}
-    assert tool.detected(report) >= {"acpi-ids", "waet", "pci-subsystem"}
+    assert tool.detected(report) >= {"acpi-ids", "waet", "pci-subsystem", "firmware-modules"}
+    assert tool.detected(report) >= PORT_AND_MSR
+
+
+def test_deep_stays_away_from_a_confidential_guest_whose_table_is_disabled(tmp_path):
+    (tmp_path / "tdx.bin").write_bytes(bytes([2]) + bytes(19))
+    report = vm.boot_report("--qemu", shlex.join(["-acpitable", f"sig=CCEL,data={tmp_path}/tdx.bin"]),
+                            options=["--deep", "--disable", "acpi"])
+    assert report["warnings"] == ["--deep was skipped: it is not safe in a confidential guest"]
+    assert {tool.technique(report, name)["status"] for name in PORT_AND_MSR} == {"unavailable"}
+    assert report["confidential"] is None
 
 
 def test_qemu_on_a_ci_runner_stays_qemu():
@@ -50,10 +62,15 @@ def test_a_capture_opens_in_the_usual_tools_and_replays(tmp_path):
     report = vm.boot_report("--share", tmp_path, "--qemu", shlex.join([
         "-smbios", "type=11,value=io.systemd.credential:system.hostname=node7",
         "-smbios", "type=11,value=io.systemd.credential:passwd.plaintext-password.root=hunter2",
-        "-acpitable", "sig=MSDM,data=/dev/null"]),
+        "-acpitable", "sig=MSDM,data=/dev/null", "-smp", "2", "-m", "320", "-cpu", "qemu64,+svm",
+        "-rtc", "base=2030-01-31T12:00:00"]),
         options=["--capture", "saved/first", "--output", "saved/report.json"])
     capture = tmp_path / "saved/first"
-    assert report["machine"]["hostname"] == "node7"
+    machine = report["machine"]
+    assert machine["hostname"] == "node7" and machine["time"].startswith("2030-01-31T12:")
+    assert (machine["cpu_count"], machine["virtualization"]) == (2, "enabled")
+    assert (machine["secure_boot"], machine["tpm"]) == (False, "none")
+    assert 316 <= machine["memory_mib"] <= 320
     assert vm.reports((tmp_path / "saved/report.json").read_text()) == [report]
     assert tool.judge(capture) == {**report, "capture": str(capture)}
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from hypervisors import reports
-from hypervisors.rows import FIXTURES, ROWS
+from hypervisors.rows import DEEP_ROWS, FIXTURES, ROWS
 from support import paths
 
 
@@ -17,8 +17,16 @@ def test_capture_names_the_platform(row):
     assert report["warnings"] == row.warnings()
 
 
+@pytest.mark.parametrize("row", DEEP_ROWS, ids=lambda row: row.name)
+def test_a_deep_capture_is_judged_without_that_option(row):
+    report = reports.replay(FIXTURES / f"{row.name}-deep")
+    assert reports.answer(report, row.deep) == row.deep.answer()
+    assert reports.fired(report) == row.deep.fires
+
+
 def test_every_capture_has_a_row():
-    assert {folder.name for folder in FIXTURES.iterdir()} == {row.name for row in ROWS}
+    names = {row.name for row in ROWS} | {f"{row.name}-deep" for row in DEEP_ROWS}
+    assert {folder.name for folder in FIXTURES.iterdir()} == names
 
 
 @pytest.mark.parametrize("kind", ["brands", "clouds"])

@@ -1,16 +1,12 @@
 """Booting rows through their harness, and the rule for trying again."""
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hypervisors import u_boot
-from support import fat, paths
+from hypervisors import runs
+from support import fat
 
 ATTEMPTS = 2
-OPTIONS = ("--mark", "--json", "--capture=cap", "--then=shutdown")
-FIRST_LINE = "hvprobe: begin"
-LAST_LINE = "hvprobe: status="
 
 
 @dataclass
@@ -32,39 +28,30 @@ class Boot:
         text = self.serial.read_text(errors="replace") if self.serial.exists() else ""
         return re.sub(r"\x1b\[[0-9;=?]*[A-Za-z]", "", text)
 
-    def status(self):
-        found = re.search(LAST_LINE + r"(\d)", self.console())
-        return int(found[1]) if found else None
+    def run(self, name):
+        return runs.find(self.console(), name)
 
     def finished(self):
-        return self.status() is not None
-
-    def report(self):
-        """The JSON report, or None if no whole one was printed."""
-        found = re.search(r"^\{.*\}$", self.console().partition(FIRST_LINE)[2], re.MULTILINE)
-        return json.loads(found[0]) if found else None
+        if self.row.deep:
+            return runs.LOADER_DONE in self.console() or runs.LINUX_IS_UP in self.console()
+        return self.run("plain").status() is not None
 
     def platform_failure(self):
         """Why this boot says nothing about hvprobe, or None if it does.
 
-        An answer always counts. So does hvprobe hanging or crashing on an emulator that held up.
+        The last answer always counts. So does a hang or crash of hvprobe on a sound emulator.
         """
-        if self.finished() or self.report():
+        if self.finished() or self.run("deep" if self.row.deep else "plain").report():
             return None
         if self.fault:
             return self.fault
-        return None if FIRST_LINE in self.console() else "the firmware never started hvprobe"
+        return None if runs.FIRST_LINE in self.console() else "the firmware never started hvprobe"
 
 
 def prepare(row, folder):
     folder.mkdir(parents=True)
     boot = Boot(row, folder)
-    files = {f"EFI/BOOT/BOOT{row.arch.upper()}.EFI": paths.efi(row.arch)}
-    if row.in_bootargs:
-        files["boot.scr"] = u_boot.extend_bootargs(OPTIONS)
-    else:
-        files["EFI/BOOT/hvprobe.conf"] = "\n".join(OPTIONS)
-    fat.make_disk(boot.disk, files)
+    fat.make_disk(boot.disk, runs.files_for(row))
     return boot
 
 

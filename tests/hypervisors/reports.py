@@ -8,9 +8,15 @@ from support import paths
 STATUS_RANKS = ("disabled", "unavailable", "clear", "detected")
 
 
-def answer(report, row):
-    """The part of the report that `row.answer()` predicts."""
-    return {key: report[key] for key in row.answer()}
+def answer(report, expected):
+    """The part of the report that `expected.answer()` predicts."""
+    return {key: report[key] for key in expected.answer()}
+
+
+def fired(report):
+    """The detected techniques as `Deep.fires` lists them."""
+    return " ".join(technique["id"] for technique in report["techniques"]
+                    if technique["status"] == "detected" and technique["id"] != "cpuid-latency")
 
 
 def premises(report, row):
@@ -21,8 +27,8 @@ def premises(report, row):
     return tuple((name, status(name)) for name, _ in row.premises)
 
 
-def replay(capture):
-    return json.loads(subprocess.check_output([paths.TOOL, "--from", capture, "--json"],
+def replay(capture, *options):
+    return json.loads(subprocess.check_output([paths.TOOL, "--from", capture, "--json", *options],
                                               timeout=30))
 
 

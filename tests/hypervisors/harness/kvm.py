@@ -10,7 +10,7 @@ GUEST_SECONDS = 400
 # tcg_handle_interrupt. Without it, KVM refuses interrupts for asynchronous page faults.
 PRELUDE = f"""\
 boot_guest() {{
-    timeout {GUEST_SECONDS} {QEMU} -accel kvm -cpu "$1" -m 128 \\
+    timeout {GUEST_SECONDS} {QEMU} -accel kvm -cpu "$1" -m 256 \\
         -M pc,kernel-irqchip=off -global host-x86_64-cpu.kvm-asyncpf-int=off \\
         -global apic-common.vapic=off {" ".join(emulator.QEMU_OPTIONS)} \\
         -bios /firmware.fd -serial file:/tmp/serial.log \\
@@ -24,5 +24,5 @@ def run(boots, workspace):
     nested.make_initramfs(boots, workspace, PRELUDE, ["kvm_amd"], programs={QEMU: QEMU},
                           files={"/firmware.fd": Path(emulator.OVMF)})
     nested.run(boots, workspace, [
-        "-cpu", "max", "-m", "1024", "-kernel", linux_guest.kernel(), "-initrd", "initrd",
+        "-cpu", "max", "-m", "1280", "-kernel", linux_guest.kernel(), "-initrd", "initrd",
         "-append", f"console=ttyS0 mitigations=off {linux_guest.KERNEL_ARGUMENTS}"])
