@@ -38,7 +38,8 @@ enum {
     HVP_MAX_TECHNIQUES = 128,
     HVP_MAX_CUSTOM_TECHNIQUES = 16,
     HVP_MAX_CANDIDATES = 16,
-    HVP_MAX_CPUID_LEAVES = 128,
+    HVP_MAX_CPUID_LEAVES = 80,
+    HVP_MAX_CPUID_SUBLEAVES = 32,
     HVP_MAX_MACS = 32,
     HVP_MAX_DISKS = 32,
     HVP_MAX_WARNINGS = 12,
@@ -59,6 +60,11 @@ typedef struct hvp_cpuid_leaf {
     uint32_t leaf, eax, ebx, ecx, edx;
     uint32_t subleaf; /* what ECX held when CPUID ran */
 } hvp_cpuid_leaf;
+
+typedef struct hvp_cpuid_subleaf {
+    uint32_t subleaf; /* what ECX held when CPUID ran */
+    hvp_cpuid_leaf leaf;
+} hvp_cpuid_subleaf;
 
 typedef struct hvp_acpi_table {
     hvp_bytes bytes;  /* a whole table, or the RSDP */
@@ -180,6 +186,9 @@ typedef struct hvp_facts {
 
     hvp_warnings warnings;
 
+    hvp_cpuid_subleaf
+        subleaves[HVP_MAX_CPUID_SUBLEAVES]; /* all but subleaf 0, which is in `cpuid` */
+    size_t subleaf_count;
     const hvp_guid *modules; /* the file names of the firmware's loaded drivers */
     size_t module_count;
     hvp_number sbi_id; /* RISC-V: the SBI implementation id */
@@ -229,7 +238,10 @@ typedef bool hvp_cpuid_source(void *context, hvp_cpuid_leaf *leaf);
 /* Stores the leaves that the techniques need. It asks for subleaf 0 only, and for none twice. */
 void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context);
 
-/* The same, for a source that honours `leaf->subleaf`: it is asked for other subleaves too. */
+/* The same, for a source that is given a subleaf. This fills in `facts->subleaves` too. */
+typedef bool hvp_cpuid_subleaf_source(void *context, hvp_cpuid_leaf *leaf, uint32_t subleaf);
+void hvp_read_cpuid_and_subleaves(hvp_facts *facts, hvp_cpuid_subleaf_source *source,
+                                  void *context);
 void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context);
 
 /* ---- Techniques and settings ---- */

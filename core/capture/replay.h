@@ -26,7 +26,7 @@ typedef struct hvp_replay {
 
     hvp_acpi_table tables[HVP_MAX_ACPI_TABLES + 1]; /* and the RSDP */
     hvp_pci_function functions[HVP_MAX_PCI_FUNCTIONS];
-    hvp_cpuid_leaf leaves[HVP_MAX_LISTED_LEAVES];
+    hvp_cpuid_subleaf leaves[HVP_MAX_LISTED_LEAVES];
     size_t leaf_count;
     hvp_guid modules[HVP_MAX_MODULES];
     hvp_disk *last_disk; /* the one that a disk_serial line belongs to, or NULL */

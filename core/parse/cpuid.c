@@ -18,17 +18,12 @@ enum {
     VMX_SUPPORTED = 1 << 5,
 };
 
-const hvp_cpuid_leaf *hvp_subleaf(const hvp_facts *facts, uint32_t number, uint32_t subleaf)
-{
-    for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++)
-        if (facts->cpuid[i].leaf == number && facts->cpuid[i].subleaf == subleaf)
-            return &facts->cpuid[i];
-    return NULL;
-}
-
 const hvp_cpuid_leaf *hvp_leaf(const hvp_facts *facts, uint32_t number)
 {
-    return hvp_subleaf(facts, number, 0);
+    for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++)
+        if (facts->cpuid[i].leaf == number)
+            return &facts->cpuid[i];
+    return NULL;
 }
 
 const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_range *range,
@@ -116,8 +111,6 @@ void hvp_parse_cpuid(const hvp_facts *facts, hvp_cpu *cpu)
         (hvp_cpu){.features = hvp_leaf(facts, 1), .hypervisor_bit = hvp_has_hypervisor_bit(facts)};
     for (size_t i = 0; i < hvp_min(facts->cpuid_count, HVP_MAX_CPUID_LEAVES); i++) {
         const hvp_cpuid_leaf *leaf = &facts->cpuid[i];
-        if (leaf->subleaf)
-            continue;
         if (leaf->leaf == 0) {
             store_words(cpu->vendor, leaf->ebx, leaf->edx, leaf->ecx);
         } else if (leaf->leaf - LEAF_BRAND < 3) {
@@ -181,7 +174,7 @@ static void read_hypervisor_leaves(const reader *from)
 void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
 {
     const reader from = {facts, source, context};
-    facts->cpuid_count = 0;
+    facts->cpuid_count = facts->subleaf_count = 0;
 
     /* Where a dump lacks the leaf that gives the limit, what it does list is still good. */
     uint32_t last_basic = read_leaf(&from, 0, HVP_LEAF_TDX);
@@ -204,21 +197,37 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
         read_leaf(&from, LEAF_ENCRYPTION, 0);
 }
 
-bool hvp_keeps_subleaf(const hvp_cpuid_leaf *leaf)
+bool hvp_keeps_subleaf(uint32_t leaf, uint32_t subleaf)
 {
-    return leaf->leaf == LEAF_STRUCTURED_FEATURES && leaf->subleaf <= LAST_SUBLEAF_KEPT;
+    return !subleaf || (leaf == LEAF_STRUCTURED_FEATURES && subleaf <= LAST_SUBLEAF_KEPT);
 }
 
-void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context)
+typedef struct subleaf_reader {
+    hvp_cpuid_subleaf_source *source;
+    void *context;
+} subleaf_reader;
+
+static bool read_first_subleaf(void *context, hvp_cpuid_leaf *leaf)
 {
-    const reader from = {facts, source, context};
-    hvp_read_cpuid(facts, source, context);
+    const subleaf_reader *from = context;
+    return from->source(from->context, leaf, 0);
+}
+
+void hvp_read_cpuid_and_subleaves(hvp_facts *facts, hvp_cpuid_subleaf_source *source, void *context)
+{
+    subleaf_reader from = {source, context};
+    hvp_read_cpuid(facts, read_first_subleaf, &from);
 
     /* EAX of subleaf 0 is the number of the last subleaf. */
     const hvp_cpuid_leaf *first = hvp_leaf(facts, LEAF_STRUCTURED_FEATURES);
     for (uint32_t i = 1; first && i <= hvp_min(first->eax, LAST_SUBLEAF_KEPT); i++) {
-        hvp_cpuid_leaf leaf = {.leaf = first->leaf, .subleaf = i};
-        if (source(context, &leaf))
-            keep(&from, &leaf);
+        hvp_cpuid_leaf leaf = {.leaf = first->leaf};
+        if (source(context, &leaf, i))
+            facts->subleaves[facts->subleaf_count++] = (hvp_cpuid_subleaf){i, leaf};
     }
+}
+
+void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context)
+{
+    hvp_read_cpuid(facts, source, context);
 }

@@ -30,9 +30,8 @@ typedef struct hvp_cpu {
 
 void hvp_parse_cpuid(const hvp_facts *facts, hvp_cpu *cpu);
 
-/* NULL if the leaf is unavailable. hvp_leaf gives subleaf 0. */
+/* NULL if the leaf is unavailable. */
 const hvp_cpuid_leaf *hvp_leaf(const hvp_facts *facts, uint32_t number);
-const hvp_cpuid_leaf *hvp_subleaf(const hvp_facts *facts, uint32_t number, uint32_t subleaf);
 
 /* The leaf at `offset` from the range's base; NULL if it is past the range's last leaf. */
 const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_range *range,
@@ -41,8 +40,8 @@ const hvp_cpuid_leaf *hvp_range_leaf(const hvp_facts *facts, const hvp_leaf_rang
 /* The signature without its trailing NULs. */
 hvp_bytes hvp_signature(const hvp_leaf_range *range);
 
-/* True if hvp_read_cpuid_with_subleaves may ask for this subleaf. */
-bool hvp_keeps_subleaf(const hvp_cpuid_leaf *leaf);
+/* True if hvp_read_cpuid_and_subleaves may ask for this subleaf. */
+bool hvp_keeps_subleaf(uint32_t leaf, uint32_t subleaf);
 
 bool hvp_has_hypervisor_bit(const hvp_facts *facts);
 bool hvp_is_tdx_guest(const hvp_facts *facts);

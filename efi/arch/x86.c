@@ -3,17 +3,17 @@
 
 #include "parse/cpuid.h"
 
-static bool execute_cpuid(void *context, hvp_cpuid_leaf *leaf)
+static bool execute_cpuid(void *context, hvp_cpuid_leaf *leaf, uint32_t subleaf)
 {
     (void)context;
-    *leaf = hvp_execute_cpuid(leaf->leaf, leaf->subleaf);
+    *leaf = hvp_execute_cpuid(leaf->leaf, subleaf);
     return true;
 }
 
 static void read_cpuid(hvp_facts *facts, const hvp_settings *settings)
 {
     (void)settings;
-    hvp_read_cpuid_with_subleaves(facts, execute_cpuid, NULL);
+    hvp_read_cpuid_and_subleaves(facts, execute_cpuid, NULL);
 }
 
 static hvp_number read_msr(uint32_t number)

@@ -20,7 +20,7 @@ static inline hvp_idt_register hvp_read_idt_register(void)
 
 static inline hvp_cpuid_leaf hvp_execute_cpuid(uint32_t number, uint32_t subleaf)
 {
-    hvp_cpuid_leaf leaf = {.leaf = number, .subleaf = subleaf};
+    hvp_cpuid_leaf leaf = {.leaf = number};
     __asm__ volatile("cpuid"
                      : "=a"(leaf.eax), "=b"(leaf.ebx), "=c"(leaf.ecx), "=d"(leaf.edx)
                      : "a"(number), "c"(subleaf));

@@ -21,7 +21,7 @@ typedef struct processor {
 static void answer_with(hvp_cpuid_leaf *leaf, uint32_t eax, uint32_t ebx, uint32_t ecx,
                         uint32_t edx)
 {
-    *leaf = (hvp_cpuid_leaf){leaf->leaf, eax, ebx, ecx, edx, leaf->subleaf};
+    *leaf = (hvp_cpuid_leaf){.leaf = leaf->leaf, .eax = eax, .ebx = ebx, .ecx = ecx, .edx = edx};
 }
 
 static void answer_hypervisor_leaf(hvp_bytes signature, hvp_cpuid_leaf *leaf)
@@ -47,7 +47,7 @@ static hvp_bytes padded(hvp_bytes text)
     return hvp_view(room, hvp_min(48, (text.size + 3) / 4 * 4));
 }
 
-static bool answer_cpuid(void *context, hvp_cpuid_leaf *leaf)
+static bool answer_cpuid(void *context, hvp_cpuid_leaf *leaf, uint32_t subleaf)
 {
     const processor *cpu = context;
     uint32_t number = leaf->leaf, range = (number - HVP_LEAF_HYPERVISOR) >> 8;
@@ -59,7 +59,7 @@ static bool answer_cpuid(void *context, hvp_cpuid_leaf *leaf)
     else if (number == 1)
         answer_with(leaf, 0x6F8, 0, (uint32_t)cpu->hypervisor_bit << 31, cpu->ancient ? 1 : SSE2);
     else if (number == 7 || number == 0x80000001)
-        answer_with(leaf, random_below(3), 0, RANDOM_WORD(), 0);
+        answer_with(leaf, random_below(3), subleaf, RANDOM_WORD(), 0);
     else if (number == 0x80000000)
         leaf->eax = 0x80000008;
     else if (number > 0x80000000)
@@ -85,7 +85,7 @@ static void add_processor(hvp_facts *facts)
         cpu.signatures[0] = hvp_text(RANDOM_OF(hosts));
         cpu.hypervisor_bit = true;
     }
-    hvp_read_cpuid_with_subleaves(facts, answer_cpuid, &cpu);
+    hvp_read_cpuid_and_subleaves(facts, answer_cpuid, &cpu);
 }
 
 static void pick_pci_ids(const hvp_pci_sign *signs, uint16_t *vendor, uint16_t *device)

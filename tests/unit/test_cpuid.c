@@ -21,7 +21,8 @@ static bool execute(void *context, hvp_cpuid_leaf *leaf)
     assert_false(was_asked(leaf->leaf));
     assert_true(asked_count < HVP_COUNT(asked));
     asked[asked_count++] = leaf->leaf;
-    *leaf = known ? *known : (hvp_cpuid_leaf){leaf->leaf, 3200, 4800, 100, 0, 0};
+    *leaf =
+        known ? *known : (hvp_cpuid_leaf){.leaf = leaf->leaf, .eax = 3200, .ebx = 4800, .ecx = 100};
     return true;
 }
 
