@@ -93,9 +93,9 @@ static EFI_STATUS EFIAPI copy_out(initrd *image, void *path, BOOLEAN boot_policy
         return EFI_INVALID_PARAMETER;
     if (boot_policy)
         return EFI_UNSUPPORTED;
-    UINTN room = buffer ? *size : 0;
+    UINTN room = *size;
     *size = joined_size(image);
-    if (room < *size)
+    if (!buffer || room < *size)
         return EFI_BUFFER_TOO_SMALL;
     uint8_t *bytes = buffer;
     for (size_t i = 0, at = 0; i < image->count; at += image->parts[i++].size) {
