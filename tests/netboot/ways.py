@@ -1,8 +1,9 @@
 """Each way in which a machine can come to run hvprobe/hvprobe.efi from the lab's server."""
 import subprocess
+import tarfile
 
 from netboot.lab import LEASES, LEASES6, NAME, SERVER, SERVER6, http_boot
-from support import linux_guest, paths
+from support import linux_guest, paths, vm
 
 PROBE = "hvprobe/hvprobe.efi"
 EXAMPLES = paths.ROOT / "examples"
@@ -50,9 +51,12 @@ def snponly(lab, *options, **script):
 
 
 def grub(lab, *options, script=EXAMPLES / "grub/netboot.cfg"):
+    """GRUB carries the stand-in loader with it, as (memdisk)/installer.efi."""
     lab.serve({"grub/grub.cfg": script})
-    subprocess.run(["grub-mkimage", "-O", "x86_64-efi", "-p", "/grub", "-o",
-                    lab.root / "grub/grub.efi", "efinet", "tftp", "http", "normal", "chain", "boot",
-                    "minicmd", "echo"], check=True)
+    with tarfile.open(lab.folder / "memdisk", "w", format=tarfile.USTAR_FORMAT) as memdisk:
+        memdisk.add(vm.INSTALLER, "installer.efi")
+    subprocess.run(["grub-mkimage", "-O", "x86_64-efi", "-m", lab.folder / "memdisk", "-p", "/grub",
+                    "-o", lab.root / "grub/grub.efi", "efinet", "tftp", "http", "normal", "chain",
+                    "boot", "memdisk", "tar"], check=True)
     lab.dnsmasq(*LEASES, "dhcp-boot=grub/grub.efi", *options)
     return ["pxe"]
