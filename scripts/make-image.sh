@@ -65,7 +65,10 @@ if [ "$grub_cpu" = arm64 ]; then set hvprobe_arch=AA64; fi
 if [ "$grub_cpu" = riscv64 ]; then set hvprobe_arch=RISCV64; fi
 export hvprobe_arch
 menuentry hvprobe {
-    chainloader "/EFI/BOOT/BOOT$hvprobe_arch.EFI" --pause 60
+    # chainloader needs a root that the firmware knows, and the loop device is not one.
+    set hvprobe_root="$root"
+    search --set=root --file "$iso_path"
+    chainloader "($hvprobe_root)/EFI/BOOT/BOOT$hvprobe_arch.EFI" --pause 60
 }
 MENU
 }
