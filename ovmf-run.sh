@@ -145,9 +145,8 @@ find_image() {
 
 # QEMU takes a relative path with a colon for a URL, so this one is absolute.
 make_work_folder() {
-    work=$(mktemp -d "$(realpath -- "${TMPDIR:-/tmp}")/hvprobe.XXXXXX") ||
-        fail "cannot make a temporary folder"
-    export TMPDIR=$work
+    TMPDIR=$(realpath -m -- "${TMPDIR:-/tmp}")
+    work=$(mktemp -d "$TMPDIR/hvprobe.XXXXXX") || fail "cannot make a folder in $TMPDIR"
     trap clean_up EXIT
     trap 'exit 129' HUP
     trap 'exit 130' INT

@@ -38,7 +38,7 @@ check '\.(c|h|cpp)$' clang-format --dry-run --Werror
 tidy "^(?!$firmware|$fake_firmware|$gnu_efi|$edk2|$windows).*\.c$" -D_GNU_SOURCE -Itests -Ihost
 tidy "^$fake_firmware.*\.c$" -D_GNU_SOURCE -Itests -Iefi -I. "${efi_headers[@]}"
 tidy "^$gnu_efi.*\.c$" -DGNU_EFI_USE_MS_ABI -isystem /usr/include/efi/x86_64 "${efi_flags[@]}"
-tidy "^$windows.*\.c$" --target=x86_64-w64-mingw32 -Itests -Ihost
+tidy "^$windows.*\.c$" --target=x86_64-w64-mingw32 --sysroot=/usr/x86_64-w64-mingw32 -Itests -Ihost
 tidy "^(?=$firmware)(?!efi/arch/|$gnu_efi|$edk2).*\.c$" --target=x86_64-unknown-windows "${efi_flags[@]}"
 # Each processor's own files are checked for the first architecture that uses them.
 while read -r sources target; do

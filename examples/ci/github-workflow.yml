@@ -9,8 +9,12 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+      - run: make -C hvprobe host
       # Build your firmware here, and add --code FILE below. Without it, Ubuntu's OVMF is booted.
-      - run: HVPROBE_RUNNER=hvprobe/ovmf-run.sh hvprobe/examples/ci/check-firmware.sh
+      - run: hvprobe/examples/ci/check-firmware.sh
+        env:
+          HVPROBE_RUNNER: hvprobe/ovmf-run.sh
+          HVPROBE_TOOL: hvprobe/build/host/hvprobe
       - uses: actions/upload-artifact@v4
         if: always()
         with:
@@ -18,3 +22,5 @@ jobs:
           path: |
             report.json
             serial.log
+            junit.xml
+            results/

@@ -5,7 +5,7 @@
 # a %{KEY} becomes, so it matches anything.
 files_matching() (
     local folder=$1 name=$2 pattern
-    cd -- "$folder" || return
+    CDPATH='' cd -- "$folder" || return
     # shellcheck disable=SC2001 # a pattern in ${name//...} cannot say this
     pattern=$(sed 's/[][*?]/[&]/g; s/%{[^}]*}/*/g' <<<"$name")
     IFS=''

@@ -19,7 +19,7 @@ read_plan() {
         setting) settings+=("$text") ;;
         config) config=$text ;;
         reads) reads+=("$text") ;;
-        writes) writes=yes ;;
+        writes) [[ $text == - ]] || writes=yes ;;
         'then') says_then=yes ;;
         expect | check) expectations+=("$record") ;;
         capture-file) capture_files+=("$text") ;;

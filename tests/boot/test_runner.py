@@ -1,5 +1,6 @@
 """ovmf-run.sh. Where the architecture does not matter these boot aa64, which starts fastest."""
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -23,12 +24,18 @@ def test_the_status_reaches_the_caller(options, status, message):
 
 
 @pytest.mark.parametrize("boot", ["direct", "usb"])
-@pytest.mark.parametrize("options", [["expect", "virtual"], ["\N{EN DASH}expect", "virtual"],
-                                     ["--quiet", "virtual"], ["--expect"], ["phsyical"],
-                                     ["brand=vmware"],
-                                     ["--chain", "x", "--chain-args", "--expect=physical"]])
-def test_a_mistyped_expectation_never_gives_0(boot, options):
-    assert vm.runner(*FAST, "--boot", boot, "--", *options).returncode == 2
+@pytest.mark.parametrize("options, cause", [
+    (["expect", "virtual"], 'did you mean "--expect"'),
+    (["\N{EN DASH}expect", "virtual"], "Unicode dash"),
+    (["--quiet", "virtual"], 'did you mean "--expect virtual"'),
+    (["--expect"], "--expect needs a value"),
+    (["phsyical"], '"phsyical"'),
+    (["brand=vmware"], '"brand=vmware"'),
+    (["--chain", "x", "--chain-args", "--expect=physical"], "--chain-args needs a value")])
+def test_a_mistyped_expectation_is_named(boot, options, cause):
+    run = vm.runner(*FAST, "--boot", boot, "--", *options)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert re.search(f"^hvprobe: .*{re.escape(cause)}", run.stderr, re.MULTILINE), run.stderr
 
 
 def test_a_timeout_shows_the_log_and_leaves_nothing_behind(tmp_path):
@@ -48,7 +55,8 @@ def test_awkward_paths_and_a_kept_store(tmp_path):
     folder.mkdir()
     shutil.copyfile(paths.efi("aa64"), folder / "my probe.efi")
     common = [*FAST, "--efi", "my probe.efi", "--vars", "my vars.fd", "--log", "my log"]
-    place = {"cwd": folder, "env": {**os.environ, "TMPDIR": str(folder)}}
+    (folder / "t:mp").mkdir()  # QEMU would take this relative path for a URL
+    place = {"cwd": folder, "env": {**os.environ, "TMPDIR": "t:mp"}}
     first = vm.runner(*common, "--share", "my share", "--", "--quiet", "--set-hostname", "kept",
                       "--output", "my report.json", **place)
     second = vm.runner(*common, "--", "root=/dev/sda1", "ro", "--json", **place)
@@ -59,7 +67,7 @@ def test_awkward_paths_and_a_kept_store(tmp_path):
 
 
 @pytest.mark.parametrize("arch, boot", [("ia32", "direct"), ("x64", "iso"), ("x64", "pxe"),
-                                        ("aa64", "iso")])
+                                        ("aa64", "iso"), ("aa64", "http")])
 def test_architectures_and_boot_modes(arch, boot):
     report = vm.boot_report("--arch", arch, "--boot", boot)
     assert report["brand"] == "qemu"
@@ -67,10 +75,13 @@ def test_architectures_and_boot_modes(arch, boot):
         "unavailable" if arch == "aa64" else "detected")
 
 
-def test_the_users_file_and_its_loader_are_copied_in(tmp_path):
-    shutil.copy(vm.INSTALLER, tmp_path)
-    (tmp_path / "hvprobe.conf").write_text("chain installer.efi\nchain-args a b\n", "utf-16")
-    run = vm.runner("--", "--config", "hvprobe.conf", "--print", "brand", cwd=tmp_path)
+@pytest.mark.parametrize("boot", ["direct", "http"])
+def test_the_users_file_and_all_that_it_names_are_copied_in(tmp_path, boot):
+    shutil.copyfile(vm.INSTALLER, tmp_path / "my installer.efi")
+    (tmp_path / "hvprobe.conf").write_text("[virtual]\ninclude %{brand}.conf\n", "utf-16")
+    (tmp_path / "qemu.conf").write_text('chain "my installer.efi"\nchain-args a b\n')
+    run = vm.runner("--boot", boot, "--", "--config", "hvprobe.conf", "--print", "brand",
+                    cwd=tmp_path)
     assert (run.returncode, run.stdout) == (0, "qemu\n")
     assert "installer started with [a b]" in run.stderr
 
@@ -86,11 +97,17 @@ def test_chaining_to_itself_ends():
     assert run.returncode == 2 and "it leads back to hvprobe" in run.stderr
 
 
-def test_a_shared_capture_replaces_an_earlier_one(tmp_path):
+def test_a_shared_capture_replaces_an_earlier_one_and_a_report_replaces_nothing(tmp_path):
     (tmp_path / "saved").mkdir()
-    (tmp_path / "saved/cpuid.txt").write_text("of another machine")
-    assert vm.runner(*FAST, "--share", tmp_path, "--", "--capture", "saved").returncode == 0
-    assert tool.judge(tmp_path / "saved")["machine"]["cpu"] is None
+    for path in ("saved/cpuid.txt", "saved/notes.txt", "cpuid.txt"):
+        (tmp_path / path).write_text("of another machine")
+    assert vm.runner(*FAST, "--share", tmp_path, "--", "--capture", "saved",
+                     "--output", "machine.txt").returncode == 0
+    assert not (tmp_path / "saved/cpuid.txt").exists()
+    assert tool.judge(tmp_path / "saved")["brand"] == "qemu"
+    assert vm.reports((tmp_path / "machine.txt").read_text())
+    for path in ("saved/notes.txt", "cpuid.txt"):
+        assert (tmp_path / path).read_text() == "of another machine"
 
 
 def test_an_arm_build_that_is_smaller_than_the_flash(tmp_path):
@@ -108,6 +125,10 @@ def test_secure_boot_is_refused_where_it_would_enforce_nothing(tmp_path):
     (["--json"], 'go after "--"'),
     (["--timout", "5"], 'did you mean "--timeout"'),
     (["--arch", "mips"], "must be x64, ia32, aa64 or riscv64"),
+    (["--boot", "floppy"], "must be direct, usb, iso, pxe or http"),
+    (["--junit", "/absent/junit.xml"], "cannot write /absent/junit.xml"),
+    (["--boot", "usb", "--", "--config", "absent.conf"], "cannot read absent.conf: not found"),
+    (["--boot", "usb", "--", "--chain", "a\nb"], "line break"),
     (["--timeout", "0"], "number of seconds"),
     (["--efi", "absent.efi"], "cannot read absent.efi"),
     (["--log"], "needs a value"),
@@ -132,19 +153,45 @@ def test_firmware_is_found_where_other_distributions_put_it(tmp_path, monkeypatc
     assert vm.firmware() == [str(tmp_path / name) for name in layout]
 
 
+def test_the_test_key_comes_from_the_firmwares_folder(tmp_path):
+    (tmp_path / "OVMF").symlink_to(Path(vm.firmware("x64", "secure")[0]).parent)
+    run = vm.runner("--secure-boot", env={**os.environ, "HVPROBE_FIRMWARE_ROOT": str(tmp_path)})
+    assert run.returncode == 2 and "found no test key" in run.stderr and str(tmp_path) in run.stderr
+
+
 def test_missing_packages_are_named_when_installing_is_off(tmp_path):
     run = vm.runner(env={**os.environ, "HVPROBE_FIRMWARE_ROOT": str(tmp_path),
                          "HVPROBE_NO_INSTALL": "1"})
     assert (run.returncode, run.stdout) == (2, "") and run.stderr.endswith("    ovmf\n")
 
 
-def test_missing_packages_are_announced_and_installed(tmp_path):
-    for name, script in {"apt-get": f'echo "$@" >>{tmp_path}/calls', "sudo": '"$@"'}.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
-    run = subprocess.run([paths.ROOT / "scripts/setup.sh", "run-x64"], text=True, check=True,
+def set_up(folder, group, offered):
+    """Runs setup.sh with no firmware, and an apt that only takes notes. Returns its last call."""
+    listing = "".join(f"echo ' {name} | 1.0 | a source';" for name in ["bash", *offered])
+    for name, script in {"apt-get": f'echo "$@" >>{folder}/calls', "apt-cache": listing,
+                         "sudo": '"$@"'}.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    run = subprocess.run([paths.ROOT / "scripts/setup.sh", group], text=True, check=True,
                          capture_output=True, stdin=subprocess.DEVNULL,
-                         env={"PATH": f"{tmp_path}:{os.environ['PATH']}",
-                              "HVPROBE_FIRMWARE_ROOT": str(tmp_path)})
+                         env={"PATH": f"{folder}:{os.environ['PATH']}",
+                              "HVPROBE_FIRMWARE_ROOT": str(folder)})
+    return run, (folder / "calls").read_text().splitlines()[-1]
+
+
+def test_missing_packages_are_announced_and_installed(tmp_path):
+    run, call = set_up(tmp_path, "run-x64", ["ovmf"])
     assert (run.stdout, run.stderr) == ("", "hvprobe: will install with apt-get: ovmf\n")
-    assert (tmp_path / "calls").read_text().endswith("install -y --no-install-recommends ovmf\n")
+    assert call.endswith("install -y --no-install-recommends ovmf")
+
+
+@pytest.mark.parametrize("offered", [[], ["ovmf-ia32"]])
+def test_a_package_that_the_distribution_dropped_is_left_out(tmp_path, offered):
+    _, call = set_up(tmp_path, "test", offered)
+    assert {"ovmf", "ovmf-ia32"} & set(call.split()) == {"ovmf", *offered}
+
+
+def test_a_test_that_needs_dropped_firmware_is_skipped_by_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("HVPROBE_FIRMWARE_ROOT", str(tmp_path))
+    with pytest.raises(pytest.skip.Exception, match="needs the package ovmf-ia32"):
+        vm.runner("--arch", "ia32")
