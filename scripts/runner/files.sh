@@ -14,44 +14,42 @@ files_matching() (
     done
 )
 
+# stage_file reads|includes NAME
 # Copies in a file that hvprobe will read, from the shared folder or else the current one.
 stage_file() {
-    local name=${1//\\//} folder path source target
+    local kind=$1 name=${2//\\//} base=$work/tree folder path target record
+    # hvprobe looks for a loader at the root too, but for an included file only beside itself.
+    [[ $kind != includes || $name == /* ]] || base=$image_folder
     for folder in ${share:+"$share"} . /; do
         [[ $folder != / || $name == /* ]] || continue
         while IFS= read -rd '' path; do
-            source=$(realpath -- "$folder/$path") target=$work/tree/$path
-            [[ /$path/ != */../* ]] || fail "name $1 by a path without \"..\""
+            [[ /$path/ != */../* ]] || fail "name $2 by a path without \"..\""
+            target=$base/$path
             if [[ -e $target ]]; then
-                [[ -n ${staged[$path]:-} || $name == *%\{* ]] && continue
+                [[ -n ${staged[$target]:-} || $name == *%\{* ]] && continue
                 fail "the runner uses the name $path itself; give your file another"
             fi
-            install -D -m 644 -- "$source" "$target" || fail "cannot read $source"
-            staged[$path]=yes
-            stage_files_named_in "$source"
+            install -D -m 644 -- "$folder/$path" "$target" || fail "cannot read $folder/$path"
+            staged[$target]=yes
+            [[ $kind == includes ]] || continue
+            while IFS= read -rd '' record; do
+                stage_file "${record%% *}" "${record#* }"
+            done < <(files_named_in "$target")
         done < <(files_matching "$folder" "${name#/}")
     done
 }
 
-# An included file may name loaders too. A loader, read as settings, names nothing.
-stage_files_named_in() {
-    local name
-    while IFS= read -rd '' name; do
-        stage_file "$name"
-    done < <(files_named_in "$1")
-}
-
 # Lays out all that the guest can read in $work/tree, with the image as FOLDER/NAME.
 stage_tree() {
-    local folder=$work/tree/$1 name
+    local image_folder=$work/tree${1:+/$1} record
     local -A staged=()
-    mkdir -p "$folder"
-    cp -- "$efi" "$folder/$2"
-    config_file >"$folder/hvprobe.conf"
+    mkdir -p "$image_folder"
+    cp -- "$efi" "$image_folder/$2"
+    config_file >"$image_folder/hvprobe.conf"
     # The user's file may be called hvprobe.conf too, so plan-boot gives it this folder.
     [[ -z $config ]] || install -D -m 644 -- "$config" "$work/tree/user/${config##*/}"
-    for name in "${reads[@]}"; do
-        stage_file "$name"
+    for record in "${reads[@]}"; do
+        stage_file "${record%% *}" "${record#* }"
     done
 }
 

@@ -52,7 +52,7 @@ add_disk() {
 # add_network SETTINGS: a card on a network that reaches nothing outside QEMU.
 add_network() {
     [[ $firmware == edk2 ]] || fail "--boot $boot needs edk2 firmware, and U-Boot is all that was found"
-    stage_tree . hvprobe.efi
+    stage_tree '' hvprobe.efi
     # Current edk2 loads no network stack without a source of random numbers.
     qemu+=(-netdev "user,id=$boot,restrict=on,$1"
         -device "virtio-net-pci,netdev=$boot,bootindex=0,romfile=" -device virtio-rng-pci)

@@ -8,6 +8,7 @@
  *     setting LINE       a line of the hvprobe.conf that means the same as the options
  *     config PATH        the file that --config names; the guest expects it in \user
  *     reads NAME         a file that the guest may read from its own disk or server
+ *     includes NAME      the same for a settings file, which may name further files
  *     writes NAME        a file or folder that the guest may write
  *     then WAY           the options say how to leave
  *     expect TEXT        an expectation
@@ -36,7 +37,7 @@ typedef struct boot_plan {
 static const struct {
     const char *option, *record;
 } meanings[] = {
-    {"chain", "reads"},    {"initrd", "reads"},  {"include", "reads"}, {"output", "writes"},
+    {"chain", "reads"},    {"initrd", "reads"},  {"include", "includes"}, {"output", "writes"},
     {"capture", "writes"}, {"expect", "expect"}, {"check", "check"},
 };
 

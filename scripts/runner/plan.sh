@@ -18,7 +18,7 @@ read_plan() {
         case ${record%% *} in
         setting) settings+=("$text") ;;
         config) config=$text ;;
-        reads) reads+=("$text") ;;
+        reads | includes) reads+=("$record") ;;
         writes) [[ $text == - ]] || writes=yes ;;
         'then') says_then=yes ;;
         expect | check) expectations+=("$record") ;;
@@ -28,9 +28,9 @@ read_plan() {
     done <"$work/plan"
 }
 
-# Prints the files that a settings file names in its turn; each ends with a NUL.
+# Prints the records of the files that a settings file names in its turn.
 files_named_in() {
-    ask_parser --config "$1" | sed -zn 's/^reads //p'
+    ask_parser --config "$1" | sed -znE '/^(reads|includes) /p'
 }
 
 quoted() {

@@ -24,7 +24,8 @@ def run_example(folder, *arguments):
     return subprocess.run(
         [paths.ROOT / "examples/ci/check-firmware.sh", "--arch", "aa64", *arguments], cwd=folder,
         text=True, capture_output=True, stdin=subprocess.DEVNULL,
-        env={**os.environ, "HVPROBE_RUNNER": paths.ROOT / "ovmf-run.sh", "HVPROBE_TOOL": paths.TOOL})
+        env={**os.environ, "HVPROBE_RUNNER": paths.ROOT / "ovmf-run.sh",
+             "HVPROBE_TOOL": paths.TOOL})
 
 
 def test_the_example_passes_and_then_notices_a_change(tmp_path):
