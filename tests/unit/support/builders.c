@@ -64,7 +64,8 @@ void add_leaf(uint32_t leaf, uint32_t eax, uint32_t ebx, uint32_t ecx, uint32_t 
     size_t at = 0;
     while (at < facts.cpuid_count && facts.cpuid[at].leaf != leaf)
         at++;
-    facts.cpuid[at] = (hvp_cpuid_leaf){leaf, eax, ebx, ecx, edx, 0};
+    facts.cpuid[at] =
+        (hvp_cpuid_leaf){.leaf = leaf, .eax = eax, .ebx = ebx, .ecx = ecx, .edx = edx};
     facts.cpuid_count += at == facts.cpuid_count;
 }
 
