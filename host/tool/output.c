@@ -1,6 +1,5 @@
 #include "output.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "../os/files.h"
@@ -120,7 +119,8 @@ void add_to_output(output_files *files, const judged_machine *machine)
 {
     output_file *file = find_file(files, machine->options->output);
     if (!file) {
-        files->out_of_memory = true;
+        complain("cannot write %s: out of memory", machine->options->output);
+        files->why_incomplete = "out of memory";
         return;
     }
     if (!has_failed(file) && file->target.path)
@@ -150,10 +150,11 @@ static void put_in_place(output_file *file)
 
 hvp_exit finish_output(output_files *files)
 {
-    hvp_exit status = files->out_of_memory ? complain("out of memory") : HVP_EXIT_OK;
+    hvp_exit status = files->why_incomplete ? HVP_EXIT_ERROR : HVP_EXIT_OK;
     close_draft(files);
     for (output_file *file = files->newest; file; file = file->older) {
-        note_error(file, files->out_of_memory ? ENOMEM : 0);
+        if (files->why_incomplete && file->draft)
+            refuse(file, files->why_incomplete);
         if (file->draft)
             put_in_place(file);
         else if (file->stream && file->stream != stdout && file->stream != stderr)

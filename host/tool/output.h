@@ -9,7 +9,7 @@
 typedef struct output_files {
     path_table paths;
     struct output_file *newest, *open;
-    bool out_of_memory;
+    const char *why_incomplete; /* set it if a report is missing; then no file is replaced */
 } output_files;
 
 /* Adds a line to the file that the machine's options name. A failure is told at the end. */

@@ -75,8 +75,10 @@ static void report(run *state, judged_machine machine)
     hvp_subject subject = {.result = machine.result, .arch = architecture_of(&machine)};
     hvp_sink messages = message_sink();
     bool decided = hvp_decide(state->parser, &subject, &messages);
-    if (!decided)
+    if (!decided) {
         complain("%s", options->error);
+        state->outputs.why_incomplete = "a machine's report would be missing";
+    }
     machine.refused = machine.refused || !decided;
     state->bad_input |= machine.refused;
 

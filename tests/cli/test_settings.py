@@ -71,6 +71,13 @@ def test_machines_that_share_a_capture_do_not_replace_each_other(tmp_path, rack)
     assert tool.judge(tmp_path / "out/A1")["verdict"] == "physical"
 
 
+def test_a_bad_include_for_one_machine_leaves_the_earlier_output(tmp_path, rack):
+    captures.write(tmp_path, {"C3.conf": "jsno\n", "all.json": "earlier"})
+    run = tool.run("--quiet", "--include", "%{serial}.conf", "--output", "all.json",
+                   "--from", *rack, cwd=tmp_path)
+    assert run.returncode == 2 and (tmp_path / "all.json").read_text() == "earlier"
+
+
 def test_the_parsers_warnings_are_printed_once(tmp_path, rack):
     (tmp_path / "conf").write_text("print brand\nprint verdict\n[otherwise]\n")
     run = tool.run("--config", tmp_path / "conf", "--from", *rack[:2])
