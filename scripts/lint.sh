@@ -20,7 +20,9 @@ check() {
 
 # tidy PATTERN COMPILER-FLAG...
 tidy() {
-    local flags=(-std=c11 -Iinclude -Icore "${@:2}")
+    # Nearly all the time goes on the analyzer's paths through loops, so this gives each function a
+    # third of the default number of steps.
+    local flags=(-std=c11 -Iinclude -Icore -Xclang -analyzer-config -Xclang max-nodes=75000 "${@:2}")
     # shellcheck disable=SC2016 # for the inner shell
     batch=1 check "$1" bash -c 'out=$(clang-tidy --quiet "${@: -1}" -- "${@:1:$#-1}" 2>&1) ||
         { echo "$out"; exit 1; }' tidy "${flags[@]}"
