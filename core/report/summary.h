@@ -3,7 +3,6 @@
 #define HVP_REPORT_SUMMARY_H
 
 #include "base/bytes.h"
-#include "report/file_name.h"
 
 #define HVP_VARIABLE_GUID "348cbd04-8519-4e11-97b4-075563ef1747"
 

@@ -60,12 +60,15 @@ bool conclude_saving(const char *what, EFI_STATUS status)
                status == EFI_WRITE_PROTECTED ? "the disk is read-only" : describe_status(status));
 }
 
-/* Says why not, on behalf of `target`. */
-static bool open_own_folder(const run *state, hvp_bytes path, const char *target, EFI_FILE **folder)
+/* NULL after saying why `target` cannot be written. */
+static EFI_FILE *open_own_folder(const run *state, hvp_bytes path, const char *target)
 {
-    if (state->from.way != FROM_DISK)
-        return say("cannot write %s: hvprobe was not started from a disk", target);
-    return conclude_saving(target, make_folder(state->from.device, path, folder));
+    if (state->from.way != FROM_DISK) {
+        say("cannot write %s: hvprobe was not started from a disk", target);
+        return NULL;
+    }
+    EFI_FILE *folder;
+    return conclude_saving(target, make_folder(state->from.device, path, &folder)) ? folder : NULL;
 }
 
 /* True if a file has the name that a capture gives one of its own, and is not an earlier report. */
@@ -95,8 +98,8 @@ bool save_report(const run *state, const char *path)
     new_file file = {.name = path + parent.size, .write = write_json, .subject = &state->result};
     if (!file.name[0])
         return say("cannot write %s: it names a folder", path);
-    EFI_FILE *folder = NULL;
-    if (!open_own_folder(state, parent, path, &folder))
+    EFI_FILE *folder = open_own_folder(state, parent, path);
+    if (!folder)
         return false;
     bool saved = belongs_to_capture(folder, file.name)
                      ? say("cannot write %s: it is part of a capture; choose another name", path)
@@ -107,8 +110,8 @@ bool save_report(const run *state, const char *path)
 
 bool save_capture(const run *state, const char *path)
 {
-    EFI_FILE *folder = NULL;
-    if (!open_own_folder(state, hvp_text(path), path, &folder))
+    EFI_FILE *folder = open_own_folder(state, hvp_text(path), path);
+    if (!folder)
         return false;
     EFI_STATUS status = put_capture(folder, state, false);
     folder->Close(folder);
