@@ -77,8 +77,10 @@ def runs(tmp_path_factory):
             "-device", "ide-hd,drive=disk,bootindex=0", "-device", "virtio-rng-pci",
             "-netdev", f"user,id=n,restrict=on,{server.forwarding()}",
             "-device", "virtio-net-pci,netdev=n,romfile=") as machine:
-        text = machine.expect(r"<<< pause\n[^>]*>>> .*\n|Exception Type.*\n")
-    assert "Exception Type" not in text, text[text.rfind("<<<"):]
+        text = ""
+        while "<<< pause\n" not in text:  # run by run, so that only a hang is too slow
+            text += machine.expect(r">>> .*\n|Exception Type.*\n")
+            assert "Exception Type" not in text, text[text.rfind("<<<"):]
     found = re.findall(r"^<<< (\S+)\n(.*?)\n?^>>> ([^\n]*)", text, re.DOTALL | re.MULTILINE)
     assert len(found) == text.count("<<< ")
     return {name: SimpleNamespace(output=output.strip(), posts=server.posts, **{
