@@ -157,35 +157,3 @@ EFI_STATUS change_name(EFI_FILE *file, const char *name)
     info.about.Size = name_offset + 2 * (length + 1);
     return file->SetInfo(file, (EFI_GUID *)&file_info_guid, (UINTN)info.about.Size, &info);
 }
-
-static EFI_STATUS read_open_file(EFI_FILE *file, size_t limit, uint8_t **data, size_t *size)
-{
-    UINT64 length;
-    EFI_STATUS status = size_of_file(file, &length);
-    if (EFI_ERROR(status) || length > limit)
-        return EFI_ERROR(status) ? status : EFI_BUFFER_TOO_SMALL;
-    *size = (size_t)length;
-    *data = hvp_allocate(*size + 1);
-    status = *data ? read_exactly(file, *data, *size) : EFI_OUT_OF_RESOURCES;
-    if (EFI_ERROR(status)) {
-        hvp_free(*data);
-        *data = NULL;
-    }
-    return status;
-}
-
-EFI_STATUS read_whole_file(EFI_HANDLE device, const char *path, size_t limit, uint8_t **data,
-                           size_t *size)
-{
-    EFI_FILE *root, *file;
-    EFI_STATUS status = open_root(device, &root);
-    if (EFI_ERROR(status))
-        return status;
-    status = open_file(root, path, EFI_FILE_MODE_READ, &file);
-    if (!EFI_ERROR(status)) {
-        status = read_open_file(file, limit, data, size);
-        file->Close(file);
-    }
-    root->Close(root);
-    return status;
-}

@@ -36,8 +36,4 @@ EFI_STATUS read_exactly(EFI_FILE *file, void *to, size_t size);
 /* Gives the file another name in the same folder. That name must be free. */
 EFI_STATUS change_name(EFI_FILE *file, const char *name);
 
-/* `data` is for hvp_free. EFI_BUFFER_TOO_SMALL if the file is over `limit`. */
-EFI_STATUS read_whole_file(EFI_HANDLE device, const char *path, size_t limit, uint8_t **data,
-                           size_t *size);
-
 #endif
