@@ -18,7 +18,8 @@ is_loadable_directly() {
 choose_medium() {
     medium=$boot
     if [[ $boot == direct ]]; then
-        [[ -z $share$config$writes${reads[*]} ]] && is_loadable_directly || medium=fat
+        [[ -z $share$config$writes${reads[*]} ]] && is_loadable_directly && fits_command_line ||
+            medium=fat
     fi
     # Options with a mistake cannot be written as an hvprobe.conf that means the same.
     if [[ -n $mistake && $medium != direct ]]; then

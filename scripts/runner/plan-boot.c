@@ -23,6 +23,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "capture/capture.h"
 #include "options/parse.h"
 
@@ -64,15 +65,25 @@ static void find_on_host(boot_plan *plan, const char *name)
     }
 }
 
+static hvp_reading read_nothing(void *context, const char *name, hvp_bytes *file,
+                                char error[HVP_LONG_TEXT_SIZE])
+{
+    (void)context;
+    (void)name;
+    *file = hvp_text("");
+    error[0] = '\0';
+    return HVP_SETTINGS_READ;
+}
+
 static hvp_reading read_config(void *context, const char *name, hvp_bytes *file,
                                char error[HVP_LONG_TEXT_SIZE])
 {
     boot_plan *plan = context;
     /* The parser starts again once it knows of this file, and so reports every option again. */
     (void)fseek(plan->records, 0, SEEK_SET);
-    *file = hvp_view(plan->config, 0);
     if (is_url(name))
-        return HVP_SETTINGS_READ; /* only the guest can fetch it */
+        return read_nothing(context, name, file, error); /* only the guest can fetch it */
+    *file = hvp_view(plan->config, 0);
     find_on_host(plan, name);
     FILE *in = fopen(plan->path, "rb");
     if (in)
@@ -86,31 +97,70 @@ static hvp_reading read_config(void *context, const char *name, hvp_bytes *file,
     return readable ? HVP_SETTINGS_READ : HVP_SETTINGS_UNREADABLE;
 }
 
-static void put_setting(boot_plan *plan, const char *name, const char *value)
+typedef struct comparison {
+    const char *value;
+    bool same;
+} comparison;
+
+static void compare_value(void *context, const char *name, const char *value)
 {
-    const char *folder = "";
-    if (value && !strcmp(name, "config") && !is_url(value)) {
-        find_on_host(plan, value);
-        folder = "user/";
-        value = basename(plan->path);
+    comparison *wanted = context;
+    (void)name;
+    wanted->same = value && !strcmp(value, wanted->value);
+}
+
+/* hvprobe.conf has no escapes, so only the parser can say whether a value survives its quotes. */
+static bool reads_back_as(const char *line, const char *value)
+{
+    static hvp_parser reader;
+    comparison wanted = {value, false};
+    reader.platform = HVP_ON_EFI;
+    reader.read_settings = read_nothing;
+    reader.observe = compare_value;
+    reader.context = &wanted;
+    hvp_parse_config(&reader, "hvprobe.conf", hvp_text(line));
+    return wanted.same;
+}
+
+static void put_setting(FILE *records, const char *name, const char *value)
+{
+    static char line[2 * HVP_MAX_OPTION_BYTES];
+    for (const char *quote = "\"'"; *quote; quote++) {
+        (void)snprintf(line, sizeof line, "--%s=%c%s%c", name, *quote, value, *quote);
+        if (reads_back_as(line, value)) {
+            put_record(records, "setting", line);
+            return;
+        }
     }
-    if (value && strpbrk(value, "\r\n"))
-        put_record(plan->records, "mistake", "a value with a line break cannot go in hvprobe.conf");
-    const char *quote = value && strchr(value, '"') ? "'" : "\"";
-    if (value)
-        (void)fprintf(plan->records, "setting --%s=%s%s%s%s%c", name, quote, folder, value, quote,
-                      '\0');
-    else
+    (void)snprintf(line, sizeof line,
+                   "the value of --%s cannot be written in hvprobe.conf; it has a line break, "
+                   "a no-break space, or too many quotes",
+                   name);
+    put_record(records, "mistake", line);
+}
+
+static void put_option(boot_plan *plan, const char *name, const char *value)
+{
+    static char guest_path[PATH_MAX + sizeof "user/"];
+    if (!value) {
         put_record(plan->records, "setting", name);
+        return;
+    }
+    if (!strcmp(name, "config") && !is_url(value)) {
+        find_on_host(plan, value);
+        (void)snprintf(guest_path, sizeof guest_path, "user/%s", basename(plan->path));
+        value = guest_path;
+    }
+    if (!strcmp(name, "then"))
+        put_record(plan->records, "then", value);
+    put_setting(plan->records, name, value);
 }
 
 static void observe(void *context, const char *name, const char *value)
 {
     boot_plan *plan = context;
     if (!plan->parser.now.file)
-        put_setting(plan, name, value);
-    if (!plan->parser.now.file && value && !strcmp(name, "then"))
-        put_record(plan->records, "then", value);
+        put_option(plan, name, value);
     for (size_t i = 0; i < HVP_COUNT(meanings); i++)
         if (value && !is_url(value) && !strcmp(name, meanings[i].option))
             put_record(plan->records, meanings[i].record, value);

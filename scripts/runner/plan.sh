@@ -37,6 +37,14 @@ quoted() {
     if [[ $1 == *\"* ]]; then printf "'%s'" "$1"; else printf '"%s"' "$1"; fi
 }
 
+# A command line cannot quote a word that has both kinds of quote. hvprobe.conf mostly can.
+fits_command_line() {
+    local word
+    for word in "${options[@]}"; do
+        [[ $word != *\"* || $word != *\'* ]] || return 1
+    done
+}
+
 # The options as the image's command line. hvprobe skips words before the first option, as it does
 # what firmware puts there, so the runner's own options go after such words and before the user's.
 command_line() {

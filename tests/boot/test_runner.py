@@ -195,3 +195,13 @@ def test_a_test_that_needs_dropped_firmware_is_skipped_by_name(tmp_path, monkeyp
     monkeypatch.setenv("HVPROBE_FIRMWARE_ROOT", str(tmp_path))
     with pytest.raises(pytest.skip.Exception, match="needs the package ovmf-ia32"):
         vm.runner("--arch", "ia32")
+
+
+@pytest.mark.parametrize("text", ['a "b"', "it's", "a #b", '''a "b" 'c' #d''', '"a" #b', " a=b "])
+def test_a_value_means_the_same_in_the_runners_hvprobe_conf(tmp_path, text):
+    words = ["--chain", "loader.efi", "--chain-args", text]
+    records = subprocess.check_output([paths.BUILD / "host/plan-boot", ".", *words], text=True)
+    (tmp_path / "hvprobe.conf").write_text("\n".join(re.findall(r"setting (.*?)\0", records)))
+    from_file = tool.run("--quiet", "--dry-run", "--config", tmp_path / "hvprobe.conf").stdout
+    assert text.strip() in from_file
+    assert from_file == tool.run("--quiet", "--dry-run", *words).stdout
