@@ -11,32 +11,36 @@ static bool is_plain(uint8_t c)
     return hvp_is_printable(c) && c != '"' && c != '\\';
 }
 
+/* Writes the first character of `string` as an escape, and returns what follows it. */
+static const char *write_escape(const hvp_sink *sink, const char *string)
+{
+    hvp_bytes rest = hvp_text(string);
+    uint16_t units[2];
+    size_t count = hvp_to_utf16(hvp_take_character(&rest), units);
+    for (size_t i = 0; i < count; i++) {
+        if (units[i] == '"' || units[i] == '\\')
+            hvp_print(sink, "\\%c", units[i]);
+        else
+            hvp_print(sink, "\\u%04x", units[i]);
+    }
+    return rest.size ? (const char *)rest.data : "";
+}
+
 void hvp_write_json_string(const hvp_sink *sink, const char *string)
 {
-    hvp_bytes text = hvp_text(string);
-    if (!text.size) {
+    if (!string || !string[0]) {
         hvp_put(sink, "null");
         return;
     }
-    hvp_put(sink, "\"");
-    while (text.size) {
+    hvp_write(sink, hvp_view("\"", 1));
+    while (*string) {
         size_t run = 0;
-        while (is_plain(hvp_u8(text, run)))
+        while (is_plain((uint8_t)string[run]))
             run++;
-        hvp_write(sink, hvp_head(text, run));
-        text = hvp_skip(text, run);
-        if (!text.size)
-            break;
-        uint16_t units[2];
-        size_t count = hvp_to_utf16(hvp_take_character(&text), units);
-        for (size_t i = 0; i < count; i++) {
-            if (units[i] == '"' || units[i] == '\\')
-                hvp_print(sink, "\\%c", units[i]);
-            else
-                hvp_print(sink, "\\u%04x", units[i]);
-        }
+        hvp_write(sink, hvp_view(string, run));
+        string = string[run] ? write_escape(sink, string + run) : "";
     }
-    hvp_put(sink, "\"");
+    hvp_write(sink, hvp_view("\"", 1));
 }
 
 /* `lead` is the punctuation and key that come before the value. */

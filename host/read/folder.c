@@ -18,6 +18,7 @@ static hvp_read_status fetch(folder_state *folder, const hvp_listed_file *listed
 {
     hvp_loader *loader = folder->loader;
     loader->reading.replay.line = 0;
+    *file = hvp_view(NULL, 0);
     if (listed->kind == HVP_FILE_BROKEN_LINK)
         return hvp_fail_reading(&loader->reading, HVP_DAMAGED,
                                 "it is a link to a file that does not exist");

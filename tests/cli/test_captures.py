@@ -182,7 +182,8 @@ def test_a_capture_that_is_in_doubt_is_refused(tmp_path, files, cause):
 def test_other_files_cannot_change_what_a_capture_has(tmp_path, expected):
     other = captures.cpuid("XenVMMXenVMM")["cpuid.txt"]
     captures.write(tmp_path, {"cpuid.txt.bak": other, "old.txt": other, "notes.txt": "Rack 4\n",
-                              "machine.json": "{}", "._pci.txt": b"\0\5", "pci.txt.hvprobe-old": ""})
+                              "machine.json": "{}", "._pci.txt": b"\0\5",
+                              "pci.txt.hvprobe-old": ""})
     assert tool.judge(tmp_path) == expected | {
         "warnings": ["cpuid.txt.bak was not used, as cpuid.txt is there"]}
 

@@ -20,8 +20,9 @@ def rack(tmp_path):
     folder = tmp_path / "hvprobe"
     saved = {"report.txt": "hvprobe   0.1.0\n", "report.json": "{}"}
     captures.write(folder / "b", saved | machine("SN2", "QEMU", "Standard PC"))
-    captures.write(folder / "a", saved | machine("SN1", "Example Inc.", "Rack 640", "hostname=node1",
-                                                 "mac=02:00:00:00:00:01", "mac=02:00:00:00:00:02"))
+    captures.write(folder / "a", saved | machine("SN1", "Example Inc.", "Rack 640",
+                                                 "hostname=node1", "mac=02:00:00:00:00:01",
+                                                 "mac=02:00:00:00:00:02"))
     captures.write(folder / "row-2" / "machine", machine("SN3"))
     return captures.write(folder, {"notes.txt": "To do\n", ".Trashes/x": "", "rack.csv": ""})
 
@@ -138,7 +139,8 @@ def compare(tmp_path, before, after, *arguments):
 def test_time_the_idt_and_the_order_of_cards_are_no_difference(tmp_path):
     macs = ["mac=02:00:00:00:00:01", "mac=02:00:00:00:00:02"]
     run = compare(tmp_path,
-                  machine("SN1", "A", "B", "idt_base=0x7f000000", "time=2030-01-01T00:00:00", *macs),
+                  machine("SN1", "A", "B", "idt_base=0x7f000000", "time=2030-01-01T00:00:00",
+                          *macs),
                   machine("SN1", "A", "B", "idt_base=0xe8000000", "time=2031-01-01T00:00:00",
                           *reversed(macs)))
     assert (run.returncode, run.stdout) == (0, "now is the same as good\n")

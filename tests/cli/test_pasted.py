@@ -81,7 +81,8 @@ def test_one_paste_with_every_tool_however_it_was_mangled(way):
                               "version 2.7 are not\n# fully supported by this version.\n"),
     lambda text: text + text,
     lambda text: text.replace("Handle 0x7F00", "Handle 0xDA00, DMI type 218, 8 bytes\nOEM-specific"
-                              " Type\n\tStrings:\n\t\tA$\n\t\tSystem Information\n\t\tProduct Name: x\n\n"
+                              " Type\n\tStrings:\n\t\tA$\n\t\tSystem Information\n"
+                              "\t\tProduct Name: x\n\n"
                               "Handle 0x0101, DMI type 1, 8 bytes\nSystem Information\n"
                               "\tProduct Name: Second\n\nHandle 0x7F00"),
 ], ids=["release-2.4", "release-3.7", "newer-table", "pasted-twice", "vendor-structures"])
@@ -140,7 +141,8 @@ def test_memory_alone_says_nothing_of_the_machine():
 def test_the_folder_of_ids_and_its_grep_agree(tmp_path):
     files = {name: value + "\n" for name, value in pasted.GUEST_IDS.items()}
     captures.write(tmp_path, files | {"power/control": "auto\n", "uevent": "MODALIAS=dmi:x\n"})
-    report = judge("grep: /sys/class/dmi/id/product_serial: Permission denied\n" + pasted.GUEST_GREP)
+    report = judge("grep: /sys/class/dmi/id/product_serial: Permission denied\n"
+                   + pasted.GUEST_GREP)
     assert answer(report) == ("virtual", "qemu", "openstack")
     assert report["machine"]["serial"] is None and status(report, "vm-bit") == "unavailable"
     assert tool.judge(tmp_path) == report | {"capture": str(tmp_path)}
@@ -194,7 +196,8 @@ def lspci(tmp_path_factory):
 @pytest.mark.parametrize("options, has_subsystems", [
     ("-n", False), ("-nn", False), ("-nn -D", False), ("-n -v", True), ("-nn -vv", True),
     ("-nn -k", True), ("-n -m", True), ("-nn -mm -D", True), ("-n -vm", True), ("-n -vmm", True),
-    ("-nn -vmm -D -k", True), ("-x", True), ("-tvnn", False), ("-tvn", False), ("-nn -v -xxx", True),
+    ("-nn -vmm -D -k", True), ("-x", True), ("-tvnn", False), ("-tvn", False),
+    ("-nn -v -xxx", True),
 ])
 def test_every_form_of_lspci_with_ids(tmp_path, lspci, options, has_subsystems):
     report = judge(lspci(options))
@@ -259,7 +262,8 @@ TABLE = captures.smbios_table(vendor="QEMU")
 
 @pytest.mark.parametrize("content, source", [
     (captures.smbios_dump(TABLE), "smbios"),
-    (struct.pack("<4s4B8x6sHI4x", b"_SM_", 7, 31, 2, 0, b"_DMI_", len(TABLE), 32) + TABLE, "smbios"),
+    (struct.pack("<4s4B8x6sHI4x", b"_SM_", 7, 31, 2, 0, b"_DMI_", len(TABLE), 32) + TABLE,
+     "smbios"),
     (TABLE, "smbios"),
     (struct.pack("<4BI", 0, 3, 0, 0, len(TABLE)) + TABLE, "smbios"),
     (captures.acpi_table("HPET") + captures.acpi_table("APIC", "BOCHS"), "acpi"),
