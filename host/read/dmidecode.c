@@ -264,7 +264,8 @@ static void adopt_stray_lines(hvp_paste *paste)
     hvp_dmi_values *values = &paste->reading->table.from_dmidecode;
     size_t vendor = hvp_find_dmi_file(hvp_text("sys_vendor"));
     size_t product = hvp_find_dmi_file(hvp_text("product_name"));
-    if (!state->stray_product.size || values->text[product].data)
+    if (!state->stray_product.size || values->text[product].data ||
+        paste->reading->table.from_ids.text[product].data)
         return;
     hvp_offer_dmi_value(values, product, state->stray_product);
     if (state->stray_vendor.size)
