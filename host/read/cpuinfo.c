@@ -78,6 +78,7 @@ static bool read_value(hvp_paste *paste, const hvp_line *line)
         if (!facts->cpu_name[0] && !hvp_equals(line->value, "-"))
             HVP_STORE(facts->cpu_name, line->value);
     } else if (hvp_is_id(line->key, "CPU(s)") && hvp_parse_decimal(line->value, &count)) {
+        paste->reading->runs.lscpu++;
         if (!facts->cpu_count.known)
             facts->cpu_count = (hvp_number){true, count};
     } else if (hvp_is_id(line->key, "vmx flags")) {

@@ -53,8 +53,8 @@ static void close_structure(hvp_paste *paste)
     hvp_dmidecode_state *state = &paste->dmidecode;
     hvp_rebuilt_table *table = &paste->reading->table;
     if (state->is_open && state->type == HVP_SMBIOS_END)
-        table->has_end = true;
-    else if (state->is_open && state->type > HVP_SMBIOS_CHASSIS && !table->has_end)
+        paste->reading->runs.dmidecode++;
+    else if (state->is_open && state->type > HVP_SMBIOS_CHASSIS && !paste->reading->runs.dmidecode)
         hvp_write_part(&state->part, &table->sink);
     state->is_open = state->in_list = state->has_handle = false;
 }
@@ -155,7 +155,8 @@ static bool read_header(hvp_paste *paste, const hvp_line *line)
         start_run(paste);
         paste->dmidecode.has_header = true;
         /* Two runs may each list the same memory. */
-        table->has_gap = table->has_gap || (table->buffer.length && !table->has_end);
+        table->has_gap =
+            table->has_gap || (table->buffer.length && !paste->reading->runs.dmidecode);
         table->has_start = true;
         return true;
     }

@@ -80,6 +80,19 @@ static void point_out(folder_state *folder, const hvp_listed_file *listed)
     free(trial);
 }
 
+/* Two machines of one model may give the same values, but each gives a whole output. */
+static hvp_read_status read_by_content(hvp_reading *reading, hvp_bytes file)
+{
+    hvp_run_counts before = reading->runs;
+    hvp_read_status status = hvp_read_content(reading, file);
+    bool repeats = (before.dmidecode && reading->runs.dmidecode > before.dmidecode) ||
+                   (before.lscpu && reading->runs.lscpu > before.lscpu);
+    if (status != HVP_READ || !repeats)
+        return status;
+    return hvp_fail_reading(reading, HVP_SEVERAL_MACHINES,
+                            "another file has the same tool's output");
+}
+
 static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_file *listed)
 {
     if (folder->is_whole) {
@@ -91,7 +104,7 @@ static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_fi
     hvp_bytes file;
     hvp_read_status status = fetch(folder, listed, &file);
     if (status == HVP_READ)
-        status = hvp_read_content(&folder->loader->reading, file);
+        status = read_by_content(&folder->loader->reading, file);
     folder->has_facts = folder->has_facts || status == HVP_READ;
     /* Notes and pictures may be kept beside the facts. */
     if (status == HVP_READ || (status == HVP_UNRECOGNISED && !hvp_names_a_tool(listed->name)))

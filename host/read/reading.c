@@ -9,6 +9,7 @@ void hvp_start_reading(hvp_reading *reading, hvp_pool *pool)
     reading->replay.line = 0;
     reading->pool = pool;
     reading->settled = (hvp_settled_sources){0};
+    reading->runs = (hvp_run_counts){0};
     *table = (hvp_rebuilt_table){0};
     table->sink =
         hvp_buffer_sink(&table->buffer, reading->table_bytes, sizeof reading->table_bytes);
@@ -115,7 +116,7 @@ hvp_read_status hvp_finish_reading(hvp_reading *reading)
         return hvp_found_second_machine(reading, "the system's name");
     hvp_write_dmi_values(&table->from_dmidecode, &table->sink);
     /* Only a table with an end marker is taken to list all the memory and processors. */
-    if (table->buffer.length && table->has_start && table->has_end && !table->has_gap)
+    if (table->buffer.length && table->has_start && reading->runs.dmidecode && !table->has_gap)
         write_end_marker(&table->sink);
     if (table->buffer.length >= table->buffer.size)
         return hvp_fail_reading(reading, HVP_DAMAGED,

@@ -24,8 +24,8 @@ typedef struct hvp_rebuilt_table {
     hvp_dmi_values from_dmidecode, from_ids;
     hvp_buffer buffer; /* the structures of all types but 0 to 3 */
     hvp_sink sink;
-    bool has_start, has_end, has_gap; /* of dmidecode's text */
-    uint16_t entry_version;           /* from an entry point that came in a file of its own */
+    bool has_start, has_gap; /* of dmidecode's text */
+    uint16_t entry_version;  /* from an entry point that came in a file of its own */
 } hvp_rebuilt_table;
 
 /* Sources that a capture's own files gave. Other files in its folder cannot change them. */
@@ -33,11 +33,17 @@ typedef struct hvp_settled_sources {
     bool cpuid, smbios, acpi, pci, devicetree;
 } hvp_settled_sources;
 
+/* How often a tool's whole output was seen. */
+typedef struct hvp_run_counts {
+    size_t dmidecode, lscpu;
+} hvp_run_counts;
+
 /* Too large for a stack. The facts are `replay.facts`, and last until the pool is freed. */
 typedef struct hvp_reading {
     hvp_replay replay;
     hvp_pool *pool;
     hvp_settled_sources settled;
+    hvp_run_counts runs;
     hvp_rebuilt_table table;
     char table_bytes[HVP_REBUILT_TABLE_BYTES];
 } hvp_reading;

@@ -74,6 +74,13 @@ def test_files_of_one_machine_are_joined_and_those_of_several_are_not(tmp_path):
     assert tool.run("--from", tmp_path, "--print", "brand").stdout == "qemu\nnone\n"
 
 
+@pytest.mark.parametrize("text", [pasted.SERVER_DMIDECODE, pasted.lscpu(None)],
+                         ids=["dmidecode", "lscpu"])
+def test_two_machines_that_look_alike_are_still_two(tmp_path, text):
+    captures.write(tmp_path, {"1.txt": text, "2.txt": text})
+    assert tool.run("--from", tmp_path, "--print", "verdict").stdout == "physical\n" * 2
+
+
 def test_where_the_files_are_the_machines_none_is_skipped(tmp_path):
     captures.write(tmp_path, {"1": pasted.GUEST_DMIDECODE, "2": pasted.SERVER_DMIDECODE, "3": "",
                               "rack.csv": ""})
