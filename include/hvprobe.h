@@ -57,8 +57,7 @@ typedef struct hvp_bytes {
 } hvp_bytes;
 
 typedef struct hvp_cpuid_leaf {
-    uint32_t leaf, eax, ebx, ecx, edx;
-    uint32_t subleaf; /* what ECX held when CPUID ran */
+    uint32_t leaf, eax, ebx, ecx, edx; /* of subleaf 0, unless it is in an hvp_cpuid_subleaf */
 } hvp_cpuid_leaf;
 
 typedef struct hvp_cpuid_subleaf {
@@ -242,7 +241,6 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context);
 typedef bool hvp_cpuid_subleaf_source(void *context, hvp_cpuid_leaf *leaf, uint32_t subleaf);
 void hvp_read_cpuid_and_subleaves(hvp_facts *facts, hvp_cpuid_subleaf_source *source,
                                   void *context);
-void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context);
 
 /* ---- Techniques and settings ---- */
 

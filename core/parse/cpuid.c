@@ -226,8 +226,3 @@ void hvp_read_cpuid_and_subleaves(hvp_facts *facts, hvp_cpuid_subleaf_source *so
             facts->subleaves[facts->subleaf_count++] = (hvp_cpuid_subleaf){i, leaf};
     }
 }
-
-void hvp_read_cpuid_with_subleaves(hvp_facts *facts, hvp_cpuid_source *source, void *context)
-{
-    hvp_read_cpuid(facts, source, context);
-}

@@ -43,8 +43,8 @@ def test_qemu_dressed_as_a_dell_server(tmp_path):
 
 def test_deep_stays_away_from_a_confidential_guest_whose_table_is_disabled(tmp_path):
     (tmp_path / "tdx.bin").write_bytes(bytes([2]) + bytes(19))
-    report = vm.boot_report("--qemu", shlex.join(["-acpitable", f"sig=CCEL,data={tmp_path}/tdx.bin"]),
-                            options=["--deep", "--disable", "acpi"])
+    table = shlex.join(["-acpitable", f"sig=CCEL,data={tmp_path}/tdx.bin"])
+    report = vm.boot_report("--qemu", table, options=["--deep", "--disable", "acpi"])
     assert report["warnings"] == ["--deep was skipped: it is not safe in a confidential guest"]
     assert {tool.technique(report, name)["status"] for name in PORT_AND_MSR} == {"unavailable"}
     assert report["confidential"] is None
