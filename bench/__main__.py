@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
-from bench import synthetic
+from bench import download, synthetic
 from bench.boots import Guest, Machine
 from bench.processes import Command, race
 
@@ -73,6 +73,19 @@ def size_rows(machine: Machine, build: Path, linux: Guest) -> Iterator[Row]:
               [f"the loaded image, with its static data, takes {image / KIB:.0f} KiB more"])
 
 
+def download_row(machine: Machine, build: Path, ipxe: Path) -> Row:
+    clients = download.clients(build / "x64/hvprobe.efi", ipxe)
+    rounds = [[download.seconds_to_start(machine, client, build / "bench/empty.efi")
+               for client in clients] for _ in range(WALL_ROUNDS)]
+    ours, by_ipxe, by_firmware = map(min, zip(*rounds))
+    # iPXE has its own driver and TCP. Where the firmware's are slower than twice that, they set
+    # the limit for any program that uses them, and the firmware's own HTTP boot shows where it is.
+    return Row(f"a {download.LOADER_MIB} MiB loader by HTTP, against iPXE",
+               f"{ours / by_ipxe:.1f} x", "at most 2", ours <= 2 * by_ipxe,
+               [f"wall: hvprobe {ours:.1f} s; iPXE {by_ipxe:.1f} s;"
+                f" the firmware's HTTP boot {by_firmware:.1f} s"])
+
+
 def live_row(tool: Path) -> Row:
     # systemd-detect-virt gives status 1 on a physical machine.
     detect_virt = Command([shutil.which("systemd-detect-virt") or "systemd-detect-virt", "--vm"],
@@ -121,6 +134,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
     tool = options.build.resolve() / "host/hvprobe"
     yield from boot_rows(machine, options.build, linux)
     yield from size_rows(machine, options.build, linux)
+    yield download_row(machine, options.build, options.ipxe)
     yield live_row(tool)
     yield corpus_row(tool, options.corpus)
     yield scaling_row(tool)
@@ -130,6 +144,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--kernel", type=Path, required=True)
+    parser.add_argument("--ipxe", type=Path, required=True)
     parser.add_argument("--corpus", type=Path, required=True)
     parser.add_argument("--firmware", type=Path, required=True, nargs=2, metavar=("CODE", "VARS"))
     missed = False

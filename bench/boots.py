@@ -42,12 +42,14 @@ class Machine:
     code: Path
     variables: Path
 
-    def command(self, guest: Guest) -> list[str]:
+    def board(self) -> list[str]:
         def flash(mode: str, image: Path) -> list[str]:
             return ["-drive", f"if=pflash,format=raw,{mode}=on,file={image}"]
 
-        return [*QEMU, *flash("readonly", self.code), *flash("snapshot", self.variables),
-                *guest.options()]
+        return [*QEMU, *flash("readonly", self.code), *flash("snapshot", self.variables)]
+
+    def command(self, guest: Guest) -> list[str]:
+        return [*self.board(), *guest.options()]
 
     def instructions(self, guest: Guest) -> int:
         """How many the processor executes from power-on to the reset."""

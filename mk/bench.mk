@@ -8,12 +8,12 @@ bench: ## measure speed and size against the targets; CORPUS=DIR names the captu
 	$(MAKE) bench-programs
 	$(if $(CORPUS),,echo "bench: no CORPUS is given, so the replay uses the project's own fixtures")
 	$(PYTHON) -m bench --build $(BUILD) --kernel build/lab/kernel/boot/vmlinuz-* \
-	    --corpus "$(or $(CORPUS),tests/fixtures/booted)" \
+	    --ipxe build/lab/ipxe/ipxe.efi --corpus "$(or $(CORPUS),tests/fixtures/booted)" \
 	    --firmware $$(bash -c '. scripts/runner/firmware.sh && find_firmware x64 plain')
 
 bench-programs: host $(BUILD)/x64/hvprobe.efi $(BUILD)/x64/bench/allocations.efi \
     $(BUILD)/bench/empty.efi $(BUILD)/bench/initrd.gz
-	scripts/fetch-lab.sh kernel
+	scripts/fetch-lab.sh kernel ipxe
 
 # QEMU reads a Linux header from any -kernel, and refuses a file shorter than that says.
 $(BUILD)/bench/empty.efi: $(BUILD)/x64/bench/empty.efi
