@@ -1,5 +1,5 @@
 /*
- * Prints names that no command lists, for the tests to compare with those of version 1.
+ * Prints names that no command lists, for the tests to compare with the pinned ones.
  * Usage: names, or names conf <hvprobe.conf
  */
 #include <stdio.h>

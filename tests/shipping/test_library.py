@@ -7,7 +7,7 @@ import shutil
 import pefile
 import pytest
 
-from shipping.tools import V1, documented, firmware_commands, run, shell
+from shipping.tools import documented, each_version, firmware_commands, run, shell
 from support import schema
 from support.paths import ROOT
 from support.tool import technique
@@ -92,6 +92,7 @@ def test_the_header_serves_cplusplus(in_examples, tmp_path, standard):
                        "$(pkg-config --cflags --libs hvprobe) && ./a.out") == "detected\n"
 
 
-def test_the_api_of_version_1_compiles_and_links(in_examples, tmp_path):
-    in_examples('gcc "$API" $(pkg-config --cflags --libs hvprobe) -o api', API=V1 / "api.c")
+@each_version
+def test_the_released_api_compiles_and_links(in_examples, tmp_path, version):
+    in_examples('gcc "$API" $(pkg-config --cflags --libs hvprobe) -o api', API=version / "api.c")
     assert run(tmp_path / "api") == ""

@@ -1,6 +1,6 @@
-"""What scripts depend on, against v1/. An addition passes; a removal or a rename fails.
+"""What scripts depend on, against v1/ and v2/. An addition passes; a removal or a rename fails.
 
-The C API is in v1/api.c, which test_library.py builds.
+The C API is in each folder's api.c, which test_library.py builds.
 """
 import json
 import shutil
@@ -8,15 +8,14 @@ import uuid
 
 import pytest
 
-from shipping.tools import V1, attempt, parse_names, run
+from shipping.tools import V1, V2, attempt, each_version, parse_names, run
 from support import paths, schema, tool
 
 pytestmark = pytest.mark.xdist_group("surface")
 
 RUNNER = paths.ROOT / "ovmf-run.sh"
-PINNED = parse_names((V1 / "names.txt").read_text())
+PINNED = parse_names((V1 / "names.txt").read_text() + (V2 / "names.txt").read_text())
 RUNNER_OPTIONS = PINNED.pop("runner-option")
-REPORT = json.loads((V1 / "report.json").read_text())
 GUID = "348cbd04-8519-4e11-97b4-075563ef1747"
 # An efivarfs file is named NAME-GUID, and starts with four bytes of attributes.
 VARIABLES = {path.name.removesuffix(f"-{GUID}"): path.read_bytes()[4:].decode()
@@ -64,9 +63,10 @@ def test_the_runners_own_statuses(arguments, status):
     assert attempt(RUNNER, "--efi", paths.efi(), *arguments).returncode == status
 
 
-def test_a_capture_opens_whole(tmp_path):
-    tool.judge(V1 / "capture", "--capture", tmp_path)
-    for old in (V1 / "capture").iterdir():
+@each_version
+def test_a_capture_opens_whole(tmp_path, version):
+    tool.judge(version / "capture", "--capture", tmp_path)
+    for old in (version / "capture").iterdir():
         new = tmp_path / old.name
         if old.suffix == ".txt":
             lines = {line for line in old.read_text().splitlines() if not line.startswith("#")}
@@ -75,15 +75,33 @@ def test_a_capture_opens_whole(tmp_path):
             assert new.read_bytes() == old.read_bytes()
 
 
-def test_a_report_keeps_its_keys_and_their_types():
-    today = tool.judge(V1 / "capture")
-    assert shape(REPORT) - shape(today) == set()
-    assert REPORT["machine"].items() <= today["machine"].items()
-    assert (today["schema"], today["warnings"]) == (1, REPORT["warnings"])
+@each_version
+def test_a_report_keeps_its_keys_and_their_types(version):
+    old = json.loads((version / "report.json").read_text())
+    today = tool.judge(version / "capture")
+    assert shape(old) - shape(today) == set()
+    assert old["machine"].items() <= today["machine"].items()
+    assert (today["schema"], today["warnings"]) == (1, old["warnings"])
 
 
-def test_the_schema_accepts_an_old_report():
-    schema.validate(REPORT)
+@each_version
+def test_the_schema_accepts_an_old_report(version):
+    schema.validate(json.loads((version / "report.json").read_text()))
+
+
+def test_the_csv_keeps_its_columns_in_their_places():
+    old = (V2 / "table.csv").read_text().splitlines()[0].split(",")
+    today = run(paths.TOOL, "--from", V2 / "capture", "--csv").splitlines()[0].split(",")
+    assert today[:len(old)] == old
+
+
+def test_sections_includes_and_placeholders_keep_their_meaning():
+    done = tool.run("--config", V2 / "hvprobe.conf", "--from", V2 / "capture", "--dry-run")
+    assert done.returncode == 0, done.stderr
+    assert [line for line in done.stdout.splitlines() if not line.startswith("#")] == [
+        "post https://[2001:db8::1]:8443/machines/52-54-00-12-34-56",
+        "chain http://boot.example/x64/linux", "initrd first.gz", "initrd second one.gz",
+        "chain-args virtual qemu-kvm kvm none none kvm unknown unknown unknown"]
 
 
 def test_a_config_file_opens_whole(names_program):
