@@ -77,7 +77,7 @@ def download_row(machine: Machine, build: Path, ipxe: Path) -> Row:
     clients = download.clients(build / "x64/hvprobe.efi", ipxe)
     rounds = [[download.seconds_to_start(machine, client, build / "bench/empty.efi")
                for client in clients] for _ in range(WALL_ROUNDS)]
-    ours, by_ipxe, by_firmware = map(min, zip(*rounds))
+    ours, by_ipxe, by_firmware = (min(times[index] for times in rounds) for index in range(3))
     # iPXE has its own driver and TCP. Where the firmware's are slower than twice that, they set
     # the limit for any program that uses them, and the firmware's own HTTP boot shows where it is.
     return Row(f"a {download.LOADER_MIB} MiB loader by HTTP, against iPXE",

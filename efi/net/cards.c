@@ -4,6 +4,7 @@
 #include "borrow.h"
 #include "deadline.h"
 #include "drivers.h"
+#include "ipv6_policy.h"
 
 HVP_GUID(undi_guid, 0x1aced566, 0x76ed, 0x4218, 0xbc, 0x81, 0x76, 0x7f, 0x1f, 0x97, 0x7a, 0x89);
 HVP_GUID(rng_guid, 0x3152bca5, 0xeade, 0x433d, 0x86, 0x2e, 0xc0, 0x1c, 0xdc, 0x29, 0x1f, 0x44);
@@ -72,8 +73,10 @@ EFI_HANDLE open_boot_card(void)
 
 void release_cards(void)
 {
-    if (is_held)
-        give_card_back(hvp_protocol(booted_from, &ipxe_download_guid) != NULL);
+    if (!is_held)
+        return;
+    restore_ipv6_policies(); /* while the driver that can do it still runs */
+    give_card_back(hvp_protocol(booted_from, &ipxe_download_guid) != NULL);
     is_held = false;
 }
 

@@ -1,23 +1,16 @@
 /* An IPv6 address for a card. Unlike IPv4, the firmware lets a socket use only the card's own. */
 #include "station.h"
 
-#include "drivers.h"
 #include "net/boot_path.h"
 #include "parse/dhcp6.h"
 #include "protocols.h"
 
-HVP_GUID(config_guid, 0x937fe521, 0x95ae, 0x4d1a, 0x89, 0x29, 0x48, 0xbc, 0xd9, 0x0a, 0xd3, 0x1a);
-
 enum {
     MOST_ADDRESSES = 64, /* with room for the routes, which the firmware puts after them */
     MOST_DNS_SERVERS = 8,
-    MOST_SWITCHED_CARDS = 16,
 };
 
 #define ADDRESS_IN(field) hvp_address_of(hvp_view(&(field), HVP_IPV6_SIZE))
-
-static EFI_HANDLE switched[MOST_SWITCHED_CARDS];
-static size_t switched_count;
 
 /* The DNS server that PXE or HTTP boot was told. */
 static hvp_address dns_server_of_boot(EFI_HANDLE card)
@@ -49,7 +42,7 @@ static hvp_address dns_server_of(EFI_HANDLE card, ip_config *config)
 
 bool find_ipv6_station(EFI_HANDLE card, bool link_local, station *self)
 {
-    ip_config *config = hvp_protocol(card, &config_guid);
+    ip_config *config = ipv6_config_of(card);
     struct {
         ip6_interface_info info;
         EFI_IP6_ADDRESS_INFO addresses[MOST_ADDRESSES];
@@ -70,27 +63,4 @@ bool find_ipv6_station(EFI_HANDLE card, bool link_local, station *self)
         }
     }
     return false;
-}
-
-static bool set_policy(EFI_HANDLE card, UINT32 wanted)
-{
-    ip_config *config = hvp_protocol(card, &config_guid);
-    UINT32 policy;
-    UINTN size = sizeof policy;
-    return config && !EFI_ERROR(config->get_data(config, IP6_POLICY, &size, &policy)) &&
-           policy != wanted &&
-           !EFI_ERROR(config->set_data(config, IP6_POLICY, sizeof wanted, &wanted));
-}
-
-void request_ipv6(EFI_HANDLE card)
-{
-    start_driver(card, DRIVER_DHCP6); /* without it, the routers' prefixes may still do */
-    if (switched_count < MOST_SWITCHED_CARDS && set_policy(card, IP6_POLICY_AUTOMATIC))
-        switched[switched_count++] = card;
-}
-
-void restore_ipv6_policies(void)
-{
-    while (switched_count)
-        set_policy(switched[--switched_count], IP6_POLICY_MANUAL);
 }

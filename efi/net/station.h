@@ -5,6 +5,7 @@
 #include "cards.h"
 #include "child.h"
 #include "deadline.h"
+#include "ipv6_policy.h"
 #include "net/address.h"
 
 typedef enum family {
@@ -42,14 +43,5 @@ typedef struct lease_request {
  */
 bool lease_ipv4(lease_request *request, EFI_HANDLE card, station *self);
 void end_lease_request(lease_request *request);
-
-/*
- * Has the firmware ask the routers and DHCPv6 for an address, which find_ipv6_station then gives.
- * The only way is to switch the card's policy to automatic, and the firmware saves that in NVRAM.
- */
-void request_ipv6(EFI_HANDLE card);
-
-/* Switches those policies back. Call it before hvprobe starts a loader, and before it leaves. */
-void restore_ipv6_policies(void);
 
 #endif

@@ -6,7 +6,10 @@ from support import paths, vm
 
 # The closing brace ends the lab's own server, so that two more can follow.
 SERVERS = f"""
-    location = /machines {{ if ($http_authorization != "Token 0123") {{ return 401; }} return 201; }}
+    location = /machines {{
+        if ($http_authorization != "Token 0123") {{ return 401; }}
+        return 201;
+    }}
     location = /up {{ return 308 https://$host/machines; }}
     location = /down {{ return 302 http://{NAME}/loader.efi; }}
     location = /chunked.efi {{ ssi on; ssi_types *; alias root/loader.efi; }}
