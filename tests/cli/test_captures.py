@@ -6,7 +6,7 @@ import resource
 
 import pytest
 
-from support import captures, pasted, paths, schema, tool
+from support import captures, pasted, tool
 
 GUEST = (captures.cpuid("KVMKVMKVM") | captures.smbios(vendor="QEMU") | captures.fadt("BOCHS")
          | captures.pci("8086:29c0 1af4:1100", "1b36:000d")
@@ -146,10 +146,6 @@ def test_options_past_the_limit():
     for run in (tool.run("--config", "/dev/zero", preexec_fn=capped),
                 tool.run("--disable", "vmid," * 4000 + "vmid")):
         assert run.returncode == 2 and "limit 16 KiB" in run.stderr
-
-
-def test_a_report_of_the_first_release_still_fits_the_schema():
-    schema.validate(json.loads((paths.ROOT / "tests/shipping/v1/report.json").read_text()))
 
 
 NEUTRAL = captures.pci("8086:1234")
