@@ -94,6 +94,6 @@ void hvp_os_write(FILE *stream, const char *text, size_t length)
 uint64_t hvp_os_milliseconds(void)
 {
     struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
