@@ -68,6 +68,10 @@ static bool has_host_name(const char *place)
 bool read_through_ipxe(const origin *from, const char *place, download *file)
 {
     EFI_STATUS status = run_transfer(hvp_protocol(from->device, &ipxe_download_guid), place, file);
+    /* iPXE of 2019 can end a download at TPL_CALLBACK, where the firmware's network stands still.
+     */
+    hvp_boot->RaiseTPL(TPL_CALLBACK);
+    hvp_boot->RestoreTPL(TPL_APPLICATION);
     /* iPXE says the same of an unknown host. Only a missing file may be skipped, so ask again. */
     if (status == EFI_NOT_FOUND && has_host_name(place) && !file->data)
         return false;

@@ -64,7 +64,7 @@ def test_behind_shim_with_a_key_that_only_shim_trusts(tmp_path, key):
                 ("Press any key to perform MOK management", " "),
                 ("Enroll hash from disk", down + enter),
                 ("HVPROBE", enter),
-                ("hvprobe.cer", down + enter),
+                ("hvprobe.cer", 2 * down + enter),
                 ("View key 0(?s:.*)Continue", down + enter),
                 ("Enroll the key(?s:.*)Yes", down + enter),
                 ("Reboot", enter)]:

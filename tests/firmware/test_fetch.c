@@ -146,6 +146,7 @@ TEST(under_ipxe_its_own_images_come_first)
     put_text(fake_ipxe.images, "next.efi", "MZ from the script");
     boot("");
     assert_bytes(fake_loader.file, "MZ from the script");
+    assert_int_equal(fake_boot.RaiseTPL(TPL_CALLBACK), TPL_APPLICATION);
     assert_string_equal(fake_ipxe.requests, "hvprobe.conf\nhttp://192.0.2.1/initrd\n");
     assert_nothing_is_left();
 }

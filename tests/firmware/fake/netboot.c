@@ -103,6 +103,7 @@ static EFI_STATUS EFIAPI poll(void *self)
         status =
             transfer.on_data(transfer.context, transfer.text, size - fake_ipxe.missing_tail, 0);
     }
+    fake_boot.RaiseTPL(TPL_CALLBACK); /* the release of 2019 may not lower it again */
     if (!fake_ipxe.stalls)
         transfer.on_finish(transfer.context, status);
     return EFI_SUCCESS;
