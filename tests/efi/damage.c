@@ -3,6 +3,7 @@
  * hvprobe's own output, and ">>>" with its status and what it did.
  */
 #include "damage.h"
+#include "loader.h"
 
 HVP_GUID(disk_info, 0xd432a67f, 0x14dc, 0x484b, 0xb3, 0xbb, 0x3f, 0x02, 0x91, 0x84, 0x93, 0x27);
 
@@ -13,40 +14,8 @@ HVP_GUID(disk_info, 0xd432a67f, 0x14dc, 0x484b, 0xb3, 0xbb, 0x3f, 0x02, 0x91, 0x
 #define POST           "--quiet --post http://10.0.2.100/200"
 
 static EFI_HANDLE loader, disk;
-static uint8_t file[1 << 18];
-static UINTN file_size = sizeof file;
+static hvp_bytes file;
 static _Alignas(CHAR16) uint8_t options[40 << 10];
-
-static void HVP_PRINTF(1) print(const char *format, ...)
-{
-    char text[HVP_LONG_TEXT_SIZE];
-    CHAR16 wide[sizeof text];
-    va_list arguments;
-    va_start(arguments, format);
-    hvp_vformat(text, sizeof text, format, arguments);
-    va_end(arguments);
-    hvp_widen(hvp_text(text), wide, HVP_COUNT(wide));
-    hvp_system->ConOut->OutputString(hvp_system->ConOut, wide);
-}
-
-static void require(bool done, const char *what)
-{
-    if (done)
-        return;
-    print("the loader could not %s\r\n", what);
-    hvp_system->RuntimeServices->ResetSystem(EfiResetShutdown, EFI_ABORTED, 0, NULL);
-}
-
-static bool read_hvprobe(void)
-{
-    static const EFI_GUID file_system = EFI_SIMPLE_FILE_SYSTEM_PROTOCOL_GUID;
-    disk = hvp_loaded_image(loader)->DeviceHandle;
-    EFI_FILE_IO_INTERFACE *volume = hvp_protocol(disk, &file_system);
-    EFI_FILE_HANDLE root, image;
-    return !volume->OpenVolume(volume, &root) &&
-           !root->Open(root, &image, L"hvprobe.efi", EFI_FILE_MODE_READ, 0) &&
-           !image->Read(image, &file_size, file);
-}
 
 static void add_bytes(hvp_bytes bytes)
 {
@@ -64,7 +33,8 @@ static void add_text(const char *text)
 static void load(const char *text)
 {
     EFI_HANDLE handle = NULL;
-    require(!hvp_boot->LoadImage(FALSE, loader, NULL, file, file_size, &handle), "load hvprobe");
+    require(!hvp_boot->LoadImage(FALSE, loader, NULL, (void *)file.data, file.size, &handle),
+            "load hvprobe");
     EFI_LOADED_IMAGE *image = hvp_loaded_image(handle);
     copy_firmware(handle, image);
     image->SystemTable = &given.system; /* which edk2 passes to the entry point */
@@ -234,7 +204,8 @@ EFI_STATUS EFIAPI efi_main(EFI_HANDLE image, EFI_SYSTEM_TABLE *system)
 {
     hvp_use_firmware(system);
     loader = image;
-    require(read_hvprobe(), "read hvprobe.efi");
+    disk = hvp_loaded_image(loader)->DeviceHandle;
+    file = read_whole(loader, L"hvprobe.efi");
     require(reserve_table_memory(), "reserve memory");
 
     run("sound", "--json");
