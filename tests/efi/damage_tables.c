@@ -23,7 +23,7 @@ enum {
 /* The memory map marks the page after this one as a device's. */
 static uint8_t *page;
 
-bool reserve_table_memory(void)
+static bool try_to_reserve(void)
 {
     EFI_PHYSICAL_ADDRESS first, second;
     if (EFI_ERROR(hvp_boot->AllocatePages(AllocateAnyPages, EfiLoaderData, 2, &first)))
@@ -32,6 +32,15 @@ bool reserve_table_memory(void)
     second = first + EFI_PAGE_SIZE;
     hvp_boot->FreePages(second, 1);
     return !EFI_ERROR(hvp_boot->AllocatePages(AllocateAddress, EfiMemoryMappedIO, 1, &second));
+}
+
+/* The firmware may take the freed page for its own bookkeeping, but only now and then. */
+bool reserve_table_memory(void)
+{
+    for (int attempt = 0; attempt < 8; attempt++)
+        if (try_to_reserve())
+            return true;
+    return false;
 }
 
 static uint64_t address_of(size_t offset)
