@@ -178,9 +178,9 @@ def test_each_failing_allocation_gives_a_warning_or_an_error(runs, kind):
     for run in failing:
         if run.status != vm.SUCCESS:
             assert run.status == vm.UNSUPPORTED
-            assert re.match("hvprobe: .*(out|lack) of memory", run.output.splitlines()[-1])
+            assert re.match("hvprobe: .*(out of|lack of|no free) memory", run.output.splitlines()[-1])
         elif report_of(run)["techniques"] != report_of(unharmed)["techniques"]:
-            assert re.search("(out|lack) of memory", str(report_of(run)["warnings"]))
+            assert re.search("(out of|lack of|no free) memory", str(report_of(run)["warnings"]))
 
 
 def failing_allocations(runs, kind):
@@ -195,7 +195,7 @@ def test_a_loader_is_started_with_its_whole_initrd_or_not_at_all(runs):
     for run in *failing, runs["chain-device-path-wild"]:
         if run.output != HANDED_OVER:
             assert run.status == vm.UNSUPPORTED
-            assert re.fullmatch("hvprobe: .*(out|lack) of memory.*", run.output)
+            assert re.fullmatch("hvprobe: .*(out of|lack of|no free) memory.*", run.output)
 
 
 @pytest.mark.parametrize("name", ["cannot-offer-initrd", "damaged-loader"])
