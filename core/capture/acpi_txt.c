@@ -81,7 +81,7 @@ static bool take_offset(hvp_bytes *text, size_t *offset)
     return true;
 }
 
-/* A full row ends in 18 more columns, so its end can be checked for rather than searched. */
+/* A full row has 18 columns after its hex digits, so look for the line's end there first. */
 static void skip_rest_of_row(hvp_bytes *text, size_t count)
 {
     size_t usual = ROW_BYTES + 2;

@@ -1,4 +1,4 @@
-/* pci.txt, as `lspci -n -mm` prints it. Its forms with -nn, with -D or without -mm do too. */
+/* pci.txt, as `lspci -n -mm` prints it. Output with -nn, with -D or without -mm is read too. */
 #include "base/text.h"
 #include "capture/formats.h"
 #include "parse/facts.h"
@@ -86,7 +86,7 @@ static bool parse_pair(hvp_bytes text, uint16_t *vendor, uint16_t *device)
 static bool parse_plain(hvp_bytes line, hvp_pci_function *function)
 {
     hvp_bytes kind = hvp_cut(&line, ':');
-    /* Not shown, which is not the same as none. */
+    /* This form does not show subsystem ids, so they are unknown rather than absent. */
     function->subsystem_vendor_id = function->subsystem_id = UINT16_MAX;
     function->class_code = hvp_hex_at(kind, kind.size == 4 ? 0 : find_last(kind, "[%%%%]") + 1, 4);
     function->revision = (uint8_t)hvp_hex_at(line, find_last(line, "(rev %%)") + 5, 2);

@@ -11,8 +11,6 @@ enum {
     HYPERVISOR_EXCEPTION_LEVEL = 2,
 };
 
-#define LEAF_EXTENDED_FEATURES 0x80000001U
-
 static hvp_bytes either(hvp_bytes preferred, hvp_bytes fallback)
 {
     return hvp_trim(preferred.size ? preferred : fallback);
@@ -52,7 +50,7 @@ static hvp_virtualization x86_virtualization(const hvp_machine *machine, hvp_ver
     bool hidden = machine->cpu.hypervisor_bit && verdict != HVP_VIRTUAL;
     if (hidden && hvp_equals(hvp_signature(&machine->cpu.ranges[0]), "Microsoft Hv"))
         return HVP_VIRTUALIZATION_ENABLED;
-    bool svm_ruled_out = hvp_leaf(facts, LEAF_EXTENDED_FEATURES) ||
+    bool svm_ruled_out = hvp_leaf(facts, HVP_LEAF_EXTENDED_FEATURES) ||
                          hvp_equals(HVP_FIELD(machine->cpu.vendor), "GenuineIntel");
     return svm_ruled_out && !hidden ? HVP_VIRTUALIZATION_UNSUPPORTED : HVP_VIRTUALIZATION_UNKNOWN;
 }

@@ -2,11 +2,10 @@
 
 #include "base/text.h"
 
-#define LEAF_EXTENDED          0x80000000U
-#define LEAF_EXTENDED_FEATURES 0x80000001U
-#define LEAF_BRAND             0x80000002U
-#define LEAF_ENCRYPTION        0x8000001FU
-#define LAST_BASE              0x4000FF00U
+#define LEAF_EXTENDED   0x80000000U
+#define LEAF_BRAND      0x80000002U
+#define LEAF_ENCRYPTION 0x8000001FU
+#define LAST_BASE       0x4000FF00U
 
 enum {
     BASE_STEP = 0x100,
@@ -47,11 +46,12 @@ hvp_bytes hvp_signature(const hvp_leaf_range *range)
     return signature;
 }
 
-/* Intel answers an unknown leaf with another leaf's numbers, so a base has to read as text. */
+/* Intel answers an unknown leaf with another leaf's numbers, so only printable text is a signature.
+ */
 static bool parse_range(const hvp_cpuid_leaf *leaf, hvp_leaf_range *range)
 {
     range->base = leaf->leaf;
-    if (leaf->eax == 0) /* old KVM */
+    if (leaf->eax == 0) /* old releases of KVM mean "one more leaf" by this */
         range->last = leaf->leaf + 1;
     else
         range->last = leaf->eax - leaf->leaf < 0x10000 ? leaf->eax : 0;
@@ -101,7 +101,7 @@ bool hvp_has_vmx(const hvp_facts *facts)
 
 bool hvp_has_svm(const hvp_facts *facts)
 {
-    const hvp_cpuid_leaf *features = hvp_leaf(facts, LEAF_EXTENDED_FEATURES);
+    const hvp_cpuid_leaf *features = hvp_leaf(facts, HVP_LEAF_EXTENDED_FEATURES);
     return features && features->ecx & SVM_SUPPORTED;
 }
 
@@ -176,7 +176,7 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
     const reader from = {facts, source, context};
     facts->cpuid_count = facts->subleaf_count = 0;
 
-    /* Where a dump lacks the leaf that gives the limit, what it does list is still good. */
+    /* A dump may lack the leaf that gives the highest number. Its other leaves are still read. */
     uint32_t last_basic = read_leaf(&from, 0, HVP_LEAF_TDX);
     if (last_basic >= 1)
         read_leaf(&from, 1, 0);
@@ -190,7 +190,7 @@ void hvp_read_cpuid(hvp_facts *facts, hvp_cpuid_source *source, void *context)
     uint32_t last_extended = read_leaf(&from, LEAF_EXTENDED, LEAF_ENCRYPTION);
     if (last_extended - LEAF_EXTENDED > 0xFFFF)
         return;
-    for (uint32_t leaf = LEAF_EXTENDED_FEATURES; leaf < LEAF_BRAND + 3 && leaf <= last_extended;
+    for (uint32_t leaf = HVP_LEAF_EXTENDED_FEATURES; leaf < LEAF_BRAND + 3 && leaf <= last_extended;
          leaf++)
         read_leaf(&from, leaf, 0);
     if (last_extended >= LEAF_ENCRYPTION)

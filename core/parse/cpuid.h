@@ -3,11 +3,12 @@
 
 #include "base/bytes.h"
 
-#define HVP_LEAF_HYPERVISOR     0x40000000U
-#define HVP_LEAF_TDX            0x21U
-#define HVP_MSR_SEV_STATUS      0xC0010131U
-#define HVP_MSR_FEATURE_CONTROL 0x3AU
-#define HVP_MSR_VM_CR           0xC0010114U
+#define HVP_LEAF_HYPERVISOR        0x40000000U
+#define HVP_LEAF_TDX               0x21U
+#define HVP_LEAF_EXTENDED_FEATURES 0x80000001U
+#define HVP_MSR_SEV_STATUS         0xC0010131U
+#define HVP_MSR_FEATURE_CONTROL    0x3AU
+#define HVP_MSR_VM_CR              0xC0010114U
 
 enum {
     HVP_MAX_LEAF_RANGES = 4
