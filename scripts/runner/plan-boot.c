@@ -83,18 +83,19 @@ static hvp_reading read_config(void *context, const char *name, hvp_bytes *file,
     (void)fseek(plan->records, 0, SEEK_SET);
     if (is_url(name))
         return read_nothing(context, name, file, error); /* only the guest can fetch it */
-    *file = hvp_view(plan->config, 0);
     find_on_host(plan, name);
-    FILE *in = fopen(plan->path, "rb");
-    if (in)
-        file->size = fread(plan->config, 1, sizeof plan->config, in);
-    bool readable = in && !ferror(in);
-    (void)snprintf(error, HVP_LONG_TEXT_SIZE, "%s",
-                   errno == ENOENT ? "not found" : strerror(errno));
-    if (in)
-        (void)fclose(in);
     put_record(plan->records, "config", plan->path);
-    return readable ? HVP_SETTINGS_READ : HVP_SETTINGS_UNREADABLE;
+    FILE *in = fopen(plan->path, "rb");
+    if (!in) {
+        hvp_format(error, HVP_LONG_TEXT_SIZE, "%s",
+                   errno == ENOENT ? "not found" : strerror(errno));
+        return HVP_SETTINGS_UNREADABLE;
+    }
+    *file = hvp_view(plan->config, fread(plan->config, 1, sizeof plan->config, in));
+    bool failed = ferror(in);
+    (void)fclose(in);
+    hvp_format(error, HVP_LONG_TEXT_SIZE, "it is not a readable file");
+    return failed ? HVP_SETTINGS_UNREADABLE : HVP_SETTINGS_READ;
 }
 
 typedef struct comparison {
