@@ -11,6 +11,7 @@ pytestmark = pytest.mark.xdist_group("damage")
 
 SAVING = "json\noutput report.json\ncapture capture\nset-variable\ndisable network\n"
 HANDED_OVER = "initrd of 8 bytes ends [11112222]\ninstaller started with [return]"
+NO_MEMORY = "(out of|lack of|no free) memory"
 UNREADABLE = "not in readable memory"
 BAD_LENGTH = "under 36 bytes or over 16 MiB"
 TABLES = {"smbios", "acpi"}
@@ -178,9 +179,9 @@ def test_each_failing_allocation_gives_a_warning_or_an_error(runs, kind):
     for run in failing:
         if run.status != vm.SUCCESS:
             assert run.status == vm.UNSUPPORTED
-            assert re.match("hvprobe: .*(out of|lack of|no free) memory", run.output.splitlines()[-1])
+            assert re.match(f"hvprobe: .*{NO_MEMORY}", run.output.splitlines()[-1])
         elif report_of(run)["techniques"] != report_of(unharmed)["techniques"]:
-            assert re.search("(out of|lack of|no free) memory", str(report_of(run)["warnings"]))
+            assert re.search(NO_MEMORY, str(report_of(run)["warnings"]))
 
 
 def failing_allocations(runs, kind):
@@ -195,7 +196,7 @@ def test_a_loader_is_started_with_its_whole_initrd_or_not_at_all(runs):
     for run in *failing, runs["chain-device-path-wild"]:
         if run.output != HANDED_OVER:
             assert run.status == vm.UNSUPPORTED
-            assert re.fullmatch("hvprobe: .*(out of|lack of|no free) memory.*", run.output)
+            assert re.fullmatch(f"hvprobe: .*{NO_MEMORY}.*", run.output)
 
 
 @pytest.mark.parametrize("name", ["cannot-offer-initrd", "damaged-loader"])

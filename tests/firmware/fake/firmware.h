@@ -81,7 +81,7 @@ EFI_HANDLE add_protocol(EFI_HANDLE handle, const EFI_GUID *guid, void *interface
 
 /* ---- Time (clock.c) ---- */
 
-#define MILLISECONDS(count) ((uint64_t)(count)*1000)
+#define MILLISECONDS(count) (UINT64_C(1000) * (count))
 #define SECONDS(count)      (MILLISECONDS(count) * 1000)
 
 extern struct fake_clock {
