@@ -2,7 +2,7 @@
 #include "firmware.h"
 
 #define NEVER    UINT64_MAX
-#define FOR_EVER SECONDS(24 * 60 * 60)
+#define FOR_EVER SECONDS(86400) /* a day */
 
 enum {
     POLL_MICROSECONDS = 100, /* what each look at an event costs, so that polling loops end */
@@ -17,7 +17,7 @@ typedef struct event {
     uint64_t due, period;
 } event;
 
-struct fake_clock fake_clock = {.watchdog = SECONDS(5 * 60)};
+struct fake_clock fake_clock = {.watchdog = SECONDS(300)};
 
 static event events[64];
 static EFI_TPL level = TPL_APPLICATION;
@@ -29,7 +29,7 @@ static event *open_event(EFI_EVENT handle)
     return found;
 }
 
-static EFI_STATUS EFIAPI signal_event(EFI_EVENT handle)
+static EFI_STATUS EFIAPI fire_event(EFI_EVENT handle)
 {
     event *self = open_event(handle);
     if (self->type & EVT_NOTIFY_SIGNAL)
@@ -61,7 +61,7 @@ void pass_time(uint64_t microseconds)
     for (event *timer = next_timer(); timer->due <= end; timer = next_timer()) {
         fake_clock.now = timer->due;
         timer->due = timer->period ? timer->due + timer->period : NEVER;
-        signal_event(timer);
+        fire_event(timer);
     }
     fake_clock.now = end;
 }
@@ -171,7 +171,7 @@ void start_clock(void)
 {
     fake_boot.CreateEvent = create_event;
     fake_boot.CloseEvent = close_event;
-    fake_boot.SignalEvent = signal_event;
+    fake_boot.SignalEvent = fire_event;
     fake_boot.CheckEvent = check_event;
     fake_boot.WaitForEvent = wait_for_event;
     fake_boot.SetTimer = set_timer;
