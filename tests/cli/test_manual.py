@@ -31,7 +31,8 @@ def test_a_broken_link_is_seen():
 
 
 def test_the_readme_leads_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["--help", "--dry-run"]])
