@@ -96,16 +96,17 @@ static void list_candidates(const hvp_outcome *outcome, bool multiple, hvp_resul
 }
 
 /*
- * A disguise takes both: the hypervisor bit is clear, and SMBIOS claims that the system is some
- * other machine. If either was not read, nothing is known to be hidden.
+ * A disguise takes both: the hypervisor bit is clear, and the system structure of SMBIOS names no
+ * VM, even if only by being blank. If either was not read, nothing is known to be hidden.
  */
 static hvp_flag is_disguised(const hvp_machine *machine, hvp_verdict verdict)
 {
     hvp_probe system = {.machine = machine};
-    bool claims_hardware = hvp_examine_system(&system) && !system.detected;
+    hvp_examine_system(&system);
+    bool hides_name = machine->smbios.formatted[HVP_SMBIOS_SYSTEM].size && !system.detected;
     bool hides_bit = machine->hypervisor_bit.known && !machine->hypervisor_bit.value;
     bool is_virtual = verdict == HVP_VIRTUAL;
-    return (hvp_flag){is_virtual, is_virtual && hides_bit && claims_hardware};
+    return (hvp_flag){is_virtual, is_virtual && hides_bit && hides_name};
 }
 
 void hvp_judge(const hvp_facts *facts, const hvp_settings *settings, hvp_result *result)

@@ -28,6 +28,7 @@ const hvp_acpi_sign hvp_acpi_signs[] = {
     {"CROSVM", "*", PRODUCT(CROSVM)},
     {"LIBKRN", "*", PRODUCT(LIBKRUN)},
     {"STRATO", "VIRT*", PRODUCT(STRATOVIRT)},
+    {"ALIOTH", "*", PRODUCT(ALIOTH)},
     {"ACRNDM", "*", PRODUCT(ACRN)},
     /* Arm's real boards share the OEM id. */
     {"ARMLTD", "ARM-KVMT", PRODUCT(LKVM)},
@@ -46,10 +47,10 @@ const hvp_text_sign hvp_acpi_creators[] = {
 const hvp_text_sign hvp_fadt_hypervisors[] = {
     {"QEMU", PLATFORM(QEMU)},
     {"MsHyperV", PRODUCT(HYPERV)},
-    {"XenVMM", PRODUCT(XEN)},
     {"CLOUDHYP", PRODUCT(CLOUD_HYPERVISOR)},
     {"FIRECKVM", PRODUCT(FIRECRACKER)},
     {"CROSVM", PRODUCT(CROSVM)},
+    {"ALIOTH", PRODUCT(ALIOTH)},
     {0},
 };
 

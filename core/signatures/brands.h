@@ -46,6 +46,7 @@ typedef enum hvp_kind {
     X(LKVM, "lkvm", "kvmtool", KVM, HOSTED, NULL, NONE) \
     X(STRATOVIRT, "stratovirt", "StratoVirt", KVM, HOSTED, NULL, NONE) \
     X(LIBKRUN, "libkrun", "libkrun", UNKNOWN, HOSTED, NULL, NONE) \
+    X(ALIOTH, "alioth", "Alioth", UNKNOWN, HOSTED, NULL, NONE) \
     X(OPENVMM, "openvmm", "OpenVMM", HYPERV, HOSTED, NULL, NONE) \
     X(QEMU_KVM, "qemu-kvm", "QEMU on KVM", KVM, HYPERVISOR, NULL, NONE) \
     X(KVM, "kvm", "KVM", KVM, HYPERVISOR, "kvm", NONE) \
@@ -74,6 +75,8 @@ typedef enum hvp_kind {
     X(GEM5, "gem5", "gem5", GEM5, EMULATOR, "vm-other", NONE) \
     X(SIMICS, "simics", "Simics", SIMICS, EMULATOR, "vm-other", NONE) \
     X(SPIKE, "spike", "Spike", SPIKE, EMULATOR, "vm-other", NONE) \
+    X(TINYEMU, "tinyemu", "TinyEMU", TINYEMU, EMULATOR, "vm-other", NONE) \
+    X(RVVM, "rvvm", "RVVM", RVVM, EMULATOR, "vm-other", NONE) \
     X(NEKO, "neko", "Neko Project II", NEKO, EMULATOR, "vm-other", NONE) \
     X(FX32, "fx32", "Compaq FX!32", FX32, EMULATOR, "vm-other", NONE) \
     X(REALPC, "realpc", "Insignia RealPC", REALPC, EMULATOR, "vm-other", NONE)

@@ -89,9 +89,10 @@ const hvp_acpi_sign hvp_acpi_clouds[] = {
 
 const hvp_pci_sign hvp_pci_clouds[] = {
     {0x1D0F, 0x0000, 0xFFFF, CLOUD(AWS)},
-    {0x1AE0, 0x001F, 0x001F, CLOUD(GCP)},     /* NVMe; Google's other ids are in phones */
-    {0x1AE0, 0x0042, 0x0042, CLOUD(GCP)},     /* gVNIC */
-    {0x1414, 0x00B9, 0x00BA, CLOUD(AZURE)},   /* the MANA network card */
+    {0x1AE0, 0x001F, 0x001F, CLOUD(GCP)},   /* NVMe; Google's other ids are in phones */
+    {0x1AE0, 0x0042, 0x0042, CLOUD(GCP)},   /* gVNIC */
+    {0x1414, 0x00B9, 0x00BA, CLOUD(AZURE)}, /* the MANA network card */
+    {0x1414, 0x00C1, 0x00C1, CLOUD(AZURE)},
     {0x1DED, 0x107F, 0x107F, CLOUD(ALIBABA)}, /* the Elastic RDMA adapter */
     {0x1DED, 0x5007, 0x5007, CLOUD(ALIBABA)},
     {0x1D22, 0x1380, 0x1380, CLOUD(BAIDU)}, /* its cloud storage */

@@ -31,6 +31,8 @@ const hvp_pci_sign hvp_pci_devices[] = {
     {0xFB5D, ANY, PRODUCT(BHYVE)},
     {0x1275, ONE(0x1275), BORROWED(BHYVE)},   /* its host bridge, which ACRN took over */
     {0x01DE, 0x0000, 0x0002, PRODUCT(BHYVE)}, /* Oxide's VMM, Propolis */
+    {0x0B5D, ONE(0x0666), PRODUCT(VMM)},      /* host bridge */
+    {0x0B5D, ONE(0x0777), PRODUCT(VMM)},      /* control device */
     {0x8086, ONE(0x11EB), PRODUCT(SIMICS)},   /* NVMe */
     {0x106B, ONE(0x1A05), PRODUCT(APPLE)},
     {0x4E58, ONE(0x0001), PRODUCT(NUTANIX_AHV)},

@@ -48,6 +48,7 @@ const hvp_text_sign hvp_machine_names[] = {
     {"crosvm", PRODUCT(CROSVM)},
     {"Libkrun", PRODUCT(LIBKRUN)},
     {"libkrun*", PRODUCT(LIBKRUN)},
+    {"Stratovirt", PRODUCT(STRATOVIRT)},
     {"oVirt", PRODUCT(OVIRT)},
     {"RHEV Hypervisor", PRODUCT(RHEV)},
     {"KubeVirt*", PRODUCT(KUBEVIRT)},
@@ -59,9 +60,12 @@ const hvp_text_sign hvp_machine_names[] = {
     {"arm,*-fvp", PRODUCT(FVP)},
     {"arm,rtsm_ve*", PRODUCT(FVP)},
     {"FVP Base*", PRODUCT(FVP)},
+    {"* Fixed Virtual Platform", PRODUCT(FVP)},
     {"Foundation-v8A", PRODUCT(FVP)},
     {"Simics", PRODUCT(SIMICS)},
     {"simics,*", PRODUCT(SIMICS)},
+    {"ucbbar,riscvemu-*", PRODUCT(TINYEMU)},
+    {"lekkit,rvvm*", PRODUCT(RVVM)},
     {"ucbbar,spike-bare*", BORROWED(SPIKE)}, /* QEMU has a copy of this machine */
     {0},
 };

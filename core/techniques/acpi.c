@@ -48,6 +48,15 @@ bool hvp_examine_acpi_cloud(hvp_probe *probe)
     return acpi->present;
 }
 
+/*
+ * Snapdragon laptops name the vendor hypervisor that they boot under. On Arm, Xen writes "XenVMM"
+ * backwards into the host's own FADT before it hands that table to its control domain.
+ */
+static bool is_id_of_a_host(hvp_bytes id)
+{
+    return hvp_equals(id, "QCOM") || hvp_equals(id, "MMVneX");
+}
+
 bool hvp_examine_fadt(hvp_probe *probe)
 {
     hvp_bytes field = hvp_slice(probe->machine->acpi.fadt, FADT_HYPERVISOR_ID, 8);
@@ -55,8 +64,7 @@ bool hvp_examine_fadt(hvp_probe *probe)
     bool is_text = id.size > 0;
     for (size_t i = 0; i < id.size; i++)
         is_text = is_text && hvp_is_printable(id.data[i]);
-    /* Snapdragon laptops are physical, and name the vendor hypervisor that they boot under. */
-    if (is_text && !hvp_equals(id, "QCOM") &&
+    if (is_text && !is_id_of_a_host(id) &&
         !hvp_look_up(probe, hvp_fadt_hypervisors, "FACP hypervisor id", id))
         hvp_found(probe, HVP_VOTE(NO_BRAND), "FACP hypervisor id = \"%.*s\"", HVP_SPAN(id));
     return field.size > 0;

@@ -71,6 +71,9 @@ GUESTS = [
     ("lkvm", "kvm", "kvm", cpuid("LKVMLKVMLKVM")),
     ("lkvm", "kvm", "kvm", fadt("ARMLTD", "ARM-KVMT")),
     ("stratovirt", "kvm", "kvm", fadt("STRATO", "VIRTFACP")),
+    ("stratovirt", "kvm", "kvm", smbios(vendor="Stratovirt", product="Virtual Machine")),
+    ("alioth", None, "vm-other", fadt("ALIOTH", "ALIOTHVM", "ALIOTH")),
+    ("alioth", "kvm", "kvm", KVM | fadt("ALIOTH", "ALIOTHVM", "ALIOTH")),
     ("libkrun", None, "vm-other", smbios(vendor="Libkrun", product="libkrun Virtual Machine")),
     ("openvmm", "hyperv", "microsoft", cpuid("Microsoft Hv") | fadt("HVLITE", "HVLITETB")),
     ("acrn", "acrn", "acrn", fadt("ACRNDM", "DMFACP")),
@@ -81,6 +84,7 @@ GUESTS = [
     ("sre", "sre", "sre", cpuid("SRESRESRESRE")),
     *((brand, brand, "vm-other", facts) for brand, facts in [
         ("vmm", cpuid("OpenBSDVMM58")),
+        ("vmm", pci("0b5d:0666", "1af4:1005")),
         ("nvmm", cpuid("___ NVMM ___")),
         ("haxm", cpuid("HAXMHAXMHAXM")),
         ("spar", cpuid("UnisysSpar64")),
@@ -101,6 +105,8 @@ GUESTS = [
         ("gem5", cpuid(bit=False, vendor="M5 Simulator")),
         ("simics", smbios(vendor="Simics", product="Simics")),
         ("spike", smbios(product="ucbbar,spike-bare")),
+        ("tinyemu", smbios(product="ucbbar,riscvemu-bare")),
+        ("rvvm", smbios(product="lekkit,rvvm")),
         ("neko", cpuid(bit=False, vendor="Neko Project")),
         ("fx32", cpuid(bit=False, vendor="Compaq FX!32")),
         ("realpc", cpuid(bit=False, vendor="Insignia 586")),
@@ -178,6 +184,7 @@ TRAPS = {
     "bluefield-card": (None, pci("8086:2020", "1af4:1041 1af4:1100")),
     "snapdragon-laptop": (None, fadt("QCOM", "QCOMEDK2", "QCOM") | machine(
         "smccc_uid=cd8fd5c1 db5f53a4 36ce6592 145f3d67")),
+    "xen-dom0-on-arm": (None, fadt("Ampere", "Altra", "MMVneX")),
     "via-samuel": (None, cpuid(vendor="CentaurHauls",
                                leaves={1: (0x663, 0, 0x80000000, 0x00803035)})),
     "every-weak-sign-at-once": (None, smbios(vendor="LENOVO", vm_bit=True) | pci("1af4:1000")
@@ -215,6 +222,11 @@ def test_trap(tmp_path, name):
     cloud, facts = TRAPS[name]
     report = tool.judge(captures.write(tmp_path, facts))
     assert (report["verdict"], report["brand"], report["cloud"]) == ("physical", "none", cloud)
+
+
+def test_a_vm_that_blanks_its_name_is_disguised(tmp_path):
+    facts = cpuid(bit=False) | smbios() | fadt("BOCHS", "BXPC")
+    assert tool.judge(captures.write(tmp_path, facts))["disguised"] is True
 
 
 def test_every_brand_and_cloud_has_a_case():
