@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support import captures, fat, paths
+from support import captures, fat, linux_guest, paths
 
 PATIENCE = int(os.environ.get("HVPROBE_TEST_PATIENCE", 150))  # seconds; only a hang takes this long
 INSTALLER = paths.BUILD / "x64/tests/efi/installer.efi"
@@ -64,9 +64,15 @@ def pxe(folder, bootfile, files, settings="hostname=node42", ipxe=False):
     captures.write(folder / "tftp", {
         name: content if isinstance(content, (str, bytes)) else content.read_bytes()
         for name, content in files.items()})
-    return ["-netdev", f"user,id=n,restrict=on,tftp={folder}/tftp,bootfile={bootfile},{settings}",
-            "-device", "virtio-rng-pci",
-            "-device", "virtio-net-pci,netdev=n,bootindex=0" + ("" if ipxe else ",romfile=")]
+    network = [
+        "-netdev", f"user,id=n,restrict=on,tftp={folder}/tftp,bootfile={bootfile},{settings}",
+        "-device", "virtio-rng-pci"]
+    if not ipxe:
+        return [*network, "-device", "virtio-net-pci,netdev=n,bootindex=0,romfile="]
+    # iPXE comes from a disk, since in current releases QEMU's option ROM is only a driver.
+    image = fat.make_disk(folder / "ipxe.img",
+                          {DEFAULT_PATH: linux_guest.fetch("ipxe") / "ipxe.efi"})
+    return [*network, "-device", "virtio-net-pci,netdev=n,romfile=", *disk(image, 0)]
 
 
 def onoff(value):
