@@ -93,7 +93,7 @@ static size_t read_count(const char **format, va_list *arguments)
         ++*format;
         return (size_t)va_arg(*arguments, int);
     }
-    for (; hvp_is_digit((uint8_t) * *format); ++*format)
+    for (; hvp_is_digit((uint8_t)(*format)[0]); ++*format)
         count = count * 10 + (size_t)(**format - '0');
     return count;
 }
