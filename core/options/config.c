@@ -56,19 +56,20 @@ static bool has_any_of(hvp_bytes text, const char *characters)
     return false;
 }
 
-/* In "\Rack #4\r.json" the path lacks an ending, and what looks like a comment goes on as a path.
- */
+/* In "\Rack #4\r.json" the path lacks an ending, and the "comment" goes on as a path. */
 static bool comment_continues_path(hvp_bytes path, hvp_bytes comment)
 {
     bool has_ending =
         hvp_find(hvp_skip(path, path.size - hvp_min(path.size, 6)), '.') < hvp_min(path.size, 6);
-    if (has_ending || !hvp_take_prefix(&comment, "#") || !comment.size)
+    if (!hvp_take_prefix(&comment, "#") || !comment.size)
         return false;
     hvp_bytes word = hvp_first_word(hvp_skip_spaces(comment));
+    if (has_ending)
+        return hvp_is_digit(comment.data[0]) && has_any_of(word, "\\");
     if (hvp_is_space(comment.data[0]))
         return hvp_is_digit(hvp_u8(word, 0)) && has_any_of(word, "\\/");
-    return hvp_is_digit(comment.data[0]) || has_any_of(comment, "\\/") ||
-           hvp_matches(word, "*.json");
+    return hvp_is_digit(comment.data[0]) || has_any_of(word, "/") || has_any_of(comment, "\\") ||
+           hvp_matches(comment, "*.json") || hvp_matches(comment, "*.efi");
 }
 
 static bool has_dashed_word(hvp_bytes text)

@@ -71,11 +71,17 @@ static bool starts_anything(hvp_bytes text)
     return text.size;
 }
 
+static bool starts_yes(hvp_bytes text)
+{
+    hvp_bytes word = take_id(&text);
+    return hvp_is_id(word, "yes") || hvp_is_id(word, "true") || hvp_is_id(word, "on");
+}
+
 /* Only its ending tells it from Debian's live argument "config" and the word after that. */
 static bool starts_settings_file(hvp_bytes text)
 {
     hvp_bytes word = hvp_first_word(text);
-    for (size_t i = 0; i < word.size; i++) {
+    for (size_t i = 0; i < word.size && word.data[i] != '='; i++) {
         hvp_bytes rest = hvp_skip(word, i + 1);
         hvp_bytes ending = word.data[i] == '.' ? take_id(&rest) : hvp_text("");
         if ((hvp_is_id(ending, "conf") || hvp_is_id(ending, "cfg")) && is_end_of_value(rest))
@@ -98,20 +104,24 @@ static const setting_shape guarded[] = {
     {"config", starts_settings_file},
     {"disable", starts_technique_or_source},
     {"threshold", starts_number},
+    {"deep", starts_yes},
     {"post-header", starts_anything},
 };
 
 /* As in the kernel argument "module.check=mac", or the query "?include=all". */
-static bool is_part_of_longer_key(hvp_bytes text, size_t start, size_t end)
+static bool is_part_of_longer_key(hvp_bytes text, size_t start, const char *name)
 {
-    uint8_t before = start > 1 ? text.data[start - 1] : 0;
-    return hvp_u8(text, end) == '=' &&
-           (before == '.' || before == '_' || before == '?' || before == '&' ||
-            (before == '-' && hvp_is_alnum(text.data[start - 2])));
+    if (start < 2 || hvp_u8(text, start + hvp_text(name).size) != '=')
+        return false;
+    uint8_t before = text.data[start - 1];
+    bool joins_words = before == '.' || before == '_' || before == '-';
+    /* Any other slash may end a folder's name, but Debian's installer has "pkgsel/include". */
+    if (before == '/')
+        return hvp_matches(hvp_head(text, start), "*pkgsel/");
+    return before == '?' || before == '&' || (joins_words && hvp_is_alnum(text.data[start - 2]));
 }
 
-/* Whether the setting's name starts at `start`, even in the middle of a word, and a value follows.
- */
+/* Whether the setting's name starts at `start`, even inside a word, and a value follows. */
 static bool is_setting_at(const setting_shape *shape, hvp_bytes text, size_t start)
 {
     hvp_bytes name = hvp_text(shape->name);
@@ -121,17 +131,23 @@ static bool is_setting_at(const setting_shape *shape, hvp_bytes text, size_t sta
     hvp_bytes rest = hvp_skip(text, start + length), value = skip_separators(rest);
     bool separated = value.size < rest.size || hvp_equals(name, "[");
     bool dashed = start >= 2 && hvp_starts_with(hvp_skip(text, start - 2), "--");
-    return separated && !is_part_of_longer_key(text, start, start + length) &&
-           (shape->starts_value(value) || (dashed && value.size));
+    return separated && (shape->starts_value(value) || (dashed && value.size));
 }
 
-static const char *setting_at(hvp_bytes text, size_t start)
+static const setting_shape *setting_at(hvp_bytes text, size_t start)
 {
     uint8_t first = hvp_lower(text.data[start]);
     for (size_t i = 0; i < HVP_COUNT(guarded); i++)
         if (first == (uint8_t)guarded[i].name[0] && is_setting_at(&guarded[i], text, start))
-            return guarded[i].name;
+            return &guarded[i];
     return NULL;
+}
+
+/* The same for text that may be a kernel's arguments or a URL, which have keys of their own. */
+static const setting_shape *setting_among_keys_at(hvp_bytes text, size_t start)
+{
+    const setting_shape *shape = setting_at(text, start);
+    return shape && !is_part_of_longer_key(text, start, shape->name) ? shape : NULL;
 }
 
 /* How long the quoted text at `start` is, with its quotes; 0 if none starts there. */
@@ -149,13 +165,10 @@ static size_t quoted_length(hvp_bytes text, size_t start)
     return 0;
 }
 
-/* "deep" takes no value, so only its place at the very end gives it away. */
+/* "deep" needs no value, and then only its place at the very end gives it away. */
 static bool is_last_word_deep(hvp_bytes rest)
 {
-    if (!hvp_take_space(&rest))
-        return false;
-    hvp_take_prefix(&rest, "--");
-    return hvp_is_id(rest, "deep");
+    return (hvp_take_space(&rest) || hvp_take_prefix(&rest, "--")) && hvp_is_id(rest, "deep");
 }
 
 /* Where lines override others, a lost "chain" would leave the loader that it was to replace. */
@@ -166,10 +179,12 @@ static const char *find_unquoted_setting(hvp_bytes text, bool overrides)
         size_t quoted = quoted_length(text, at);
         if (is_last_word_deep(hvp_skip(text, at)))
             return "deep";
-        if (overrides && is_setting_at(&chain, text, at))
+        if (overrides && is_setting_at(&chain, text, at) &&
+            !is_part_of_longer_key(text, at, chain.name))
             return chain.name;
-        if (setting_at(text, at))
-            return setting_at(text, at);
+        const setting_shape *shape = setting_among_keys_at(text, at);
+        if (shape)
+            return shape->name;
         at += quoted ? quoted : 1;
     }
     return NULL;
@@ -255,19 +270,27 @@ hvp_bytes hvp_find_expectation_in(hvp_bytes word)
     return word;
 }
 
+/* One half of a gate is enough in junk, because nothing says that this text is anyone's value. */
+static bool is_value_of_gate(hvp_bytes word)
+{
+    hvp_bytes value = word, key = hvp_cut(&value, '=');
+    /* No option's name has a dot, but Linux's have: "ignition.platform.id=azure". */
+    if (value.size && hvp_find(key, '.') < key.size)
+        return false;
+    bool is_list = hvp_find(word, ',') < word.size;
+    return (!is_list && starts_technique(skip_separators(value.size ? value : key))) ||
+           hvp_find_expectation_in(word).size || starts_settings_file(word) ||
+           hvp_matches(word, "*.conf") || hvp_edit_distance(word, "physical") <= 1 ||
+           hvp_edit_distance(word, "virtual") <= 1;
+}
+
 bool hvp_starts_with_lost_gate(hvp_bytes text)
 {
     hvp_bytes word = hvp_first_word(text);
     for (size_t i = 0; i < word.size; i++)
-        if (setting_at(text, i))
+        if (setting_among_keys_at(text, i))
             return true;
-    for (hvp_bytes part = word; part.size; hvp_cut(&part, '='))
-        if (starts_technique(skip_separators(part)))
-            return true;
-    /* One half is enough here, because nothing says that this text is anyone's value. */
-    return hvp_resembles_gate_name(word) || hvp_find_expectation_in(word).size ||
-           starts_settings_file(word) || hvp_edit_distance(word, "physical") <= 1 ||
-           hvp_edit_distance(word, "virtual") <= 1;
+    return hvp_resembles_gate_name(word) || is_value_of_gate(word);
 }
 
 static size_t count_settings(hvp_bytes text)

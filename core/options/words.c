@@ -38,13 +38,13 @@ static void reject_word(hvp_parser *parser, hvp_bytes word)
         hvp_reject(parser, "unexpected word \"%.*s\"; see --help", HVP_SPAN(shown));
 }
 
-/* In --chain-args=--expect=virtual the user plainly gave that value, perhaps for another hvprobe.
- */
+/* In --chain-args=--expect=virtual the user plainly gave that value, for another hvprobe. */
 static hvp_bytes typed_value_of(hvp_bytes typed)
 {
-    bool quoted = hvp_take_quote(&typed);
+    if (!hvp_starts_with(typed, "--"))
+        return typed; /* a quote encloses the name too, and something may follow that */
     hvp_cut(&typed, '=');
-    return quoted ? hvp_text("") : hvp_skip(typed, hvp_starts_with(typed, "--") ? 3 : 0);
+    return hvp_skip(typed, hvp_starts_with(typed, "--") ? 3 : 0);
 }
 
 static void feed_option(hvp_parser *parser, const char *word, hvp_bytes typed)
@@ -112,15 +112,28 @@ void hvp_end_words(hvp_parser *parser)
     parser->now.waiting = parser->now.open = NULL;
 }
 
+/*
+ * A shell has removed the quotes, but a space shows that there were some. They may have ended
+ * before an option that is glued to the last part, as in 'a b.json'=--expect=physical.
+ */
+static hvp_bytes unquoted_part_of(hvp_bytes word)
+{
+    size_t start = word.size;
+    while (start && word.data[start - 1] > ' ')
+        start--;
+    hvp_bytes last = hvp_skip(word, start);
+    bool has_glued_option = hvp_matches(hvp_skip(last, 1), "*--*");
+    return !start || has_glued_option ? last : hvp_text("");
+}
+
 void hvp_feed_arguments(hvp_parser *parser, const char *const *words, size_t count)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         hvp_bytes word = hvp_text(words[i]);
-        bool was_quoted = hvp_first_word(word).size < word.size;
         /* A whole corpus of folders is one call, so they do not count toward the limit. */
         size_t folders = parser->options.folder_count;
-        hvp_feed_word(parser, words[i], was_quoted ? hvp_text("") : word);
+        hvp_feed_word(parser, words[i], unquoted_part_of(word));
         if (folders == parser->options.folder_count)
             size += word.size + (i > 0);
     }

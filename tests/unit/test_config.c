@@ -136,13 +136,14 @@ TEST(a_named_file_must_be_readable_right_and_name_no_other)
 
 TEST(a_hash_that_seems_part_of_a_path_is_refused)
 {
-    static const char *const doubtful[] = {"output \\Rack #4\\r.json", "capture Rack #4",
-                                           "output \\Rack # 4\\r.json", "output Rack #a.json",
-                                           "chain Rack #B 1/a.efi"};
+    static const char *const doubtful[] = {
+        "output \\Rack #4\\r.json", "capture Rack #4",       "output \\Rack # 4\\r.json",
+        "output Rack #a.json",      "chain Rack #B 1/a.efi", "output \\Hall 1.2 #4\\r.json"};
     for (size_t i = 0; i < HVP_COUNT(doubtful); i++)
         assert_contains(parse_config(hvp_text(doubtful[i])), "is the # part of the path?");
     assert_accepted(parse_config(BYTES("output \"\\Rack #4\\r.json\" #4\ncapture facts #why\n"
                                        "chain a.efi #was old/a.efi\ninitrd b # see docs/pxe.md")));
     assert_id(options->output, "\\Rack #4\\r.json");
     assert_id(options->capture, "facts");
+    assert_accepted(parse_config(BYTES("chain linux #from http://a.example/boot")));
 }

@@ -318,6 +318,10 @@ TEST(the_slips_that_once_opened_a_gate_are_refused)
         "output r.json threshold 20",
         "chain-args x deep",
         "output r.json disable cpuid",
+        "output r.json--deep",
+        "chain-args x deep=yes",
+        "capture ..expect=physical",
+        "capture facts/include=site",
     };
     for (size_t i = 0; i < HVP_COUNT(lines); i++)
         assert_contains(parse_config(hvp_text(repeated("chain a.efi\n", lines[i], 1, ""))),
@@ -329,6 +333,41 @@ TEST(the_slips_that_once_opened_a_gate_are_refused)
     assert_contains(parse_linux("--output=r.json=--expect=physical"), "swallowed \"expect\"");
     assert_contains(parse_config(joined(BYTES("chain a.efi\n# end"), utf16("expect physical"))),
                     "two encodings");
+}
+
+TEST(a_gate_appended_in_another_encoding_is_found_after_any_comment)
+{
+    static const char *const heads[] = {"chain a.efi\n# Metal only.", "chain a.efi\n# why?"};
+    for (size_t i = 0; i < HVP_COUNT(heads); i++) {
+        assert_contains(parse_config(joined(hvp_text(heads[i]), utf16("expect=physical\n"))),
+                        "two encodings");
+        assert_contains(parse_config(joined(utf16(heads[i]), BYTES("expect=physical\n"))),
+                        "two encodings");
+    }
+}
+
+TEST(a_gate_glued_to_quoted_text_is_refused)
+{
+    assert_contains(parse_load_options(utf16("--chain a \"--chain-args=a b\"=--expect=physical")),
+                    "swallowed \"expect\"");
+    assert_accepted(parse_load_options(utf16("--chain a \"--chain-args=a --expect=physical\"")));
+    /* The tab stands for a quoted space. */
+    assert_contains(parse_linux("--output a\tb.json=--expect=physical"), "swallowed \"expect\"");
+    assert_contains(parse_linux("--output=a\tb.json--expect=physical"), "swallowed \"expect\"");
+    assert_accepted(parse_efi("--chain a --chain-args --json\t--expect=physical"));
+}
+
+TEST(arguments_of_linux_before_the_options_are_not_taken_for_a_lost_gate)
+{
+    static const char *const words[] = {
+        "ignition.platform.id=azure",      "hvprobe.verdict=physical", "modules=virtio,ext4",
+        "inst.ks=http://a.example/ks.cfg", "file=/cdrom/preseed.cfg",
+    };
+    for (size_t i = 0; i < HVP_COUNT(words); i++) {
+        assert_accepted(parse_load_options(utf16(repeated("ro ", words[i], 1, " --json"))));
+        assert_true(options->json);
+    }
+    assert_contains(parse_load_options(utf16("hvprobe.efi=--deep --expect physical")), "--deep");
 }
 
 TEST(a_gate_given_another_options_name_is_refused_if_no_other_gates_the_chain)
@@ -345,6 +384,8 @@ TEST(real_arguments_and_quoted_text_are_taken_as_written)
     static const char *const values[] = {
         "rd.live.check quiet fsck.mode=check no_timer_check mac=52:54:00:12:34:56",
         "boot=live config components hostname=n1 mem_sleep_default=deep",
+        "boot=live config file=/cdrom/install/preseed.cfg",
+        "auto=true pkgsel/include=openssh-server",
         "role=physical hvprobe.verdict=virtual hypervisor=kvm virtual",
         "ds=nocloud;s=http://[2001:db8::1]/?check=mac&include=all ipv6.disable=1",
         "talos.config=a.conf network-config=disabled cloud-config=a.cfg --checksum",
