@@ -26,8 +26,21 @@ static bool set_policy(EFI_HANDLE card, UINT32 wanted)
            !EFI_ERROR(config->set_data(config, IP6_POLICY, sizeof wanted, &wanted));
 }
 
+/* It becomes usable only after a check for duplicates, a second or so after the driver starts. */
+static bool has_manual_address(EFI_HANDLE card)
+{
+    ip_config *config = ipv6_config_of(card);
+    UINTN size = 0;
+    EFI_STATUS status =
+        config ? config->get_data(config, IP6_MANUAL_ADDRESS, &size, NULL) : EFI_NOT_FOUND;
+    return status == EFI_NOT_READY || status == EFI_BUFFER_TOO_SMALL;
+}
+
 void request_ipv6(EFI_HANDLE card)
 {
+    /* A change of policy would erase that address from NVRAM, with its gateway and DNS servers. */
+    if (has_manual_address(card))
+        return;
     start_driver(card, DRIVER_DHCP6); /* without it, the routers' prefixes may still do */
     if (switched_count < MOST_SWITCHED_CARDS && set_policy(card, IP6_POLICY_AUTOMATIC))
         switched[switched_count++] = card;

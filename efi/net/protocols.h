@@ -34,6 +34,7 @@ typedef struct ip_config {
 enum {
     IP6_INTERFACE_INFO = 0,
     IP6_POLICY = 2,
+    IP6_MANUAL_ADDRESS = 4,
     IP6_DNS_SERVER = 6,
     IP6_POLICY_MANUAL = 0,
     IP6_POLICY_AUTOMATIC = 1,

@@ -4,6 +4,7 @@
 #include "../../efi/console/watchdog.h"
 #include "../../efi/net/drivers.h"
 #include "../../efi/net/http.h"
+#include "../../efi/net/ipv6_policy.h"
 #include "../../efi/net/protocols.h"
 #include "fake/firmware.h"
 
@@ -315,4 +316,53 @@ TEST(a_long_download_shows_progress_outlasts_the_watchdog_and_is_in_memory_once)
     assert_shown("fetching big: 32 MiB of 64 MiB");
     assert_true(fake_memory.peak < size + (1 << 20));
     hvp_free(file.data);
+}
+
+/* ---- A card's IPv6 settings, which the firmware keeps in NVRAM ---- */
+
+static struct {
+    UINT32 policy;
+    EFI_STATUS manual_address; /* the answer to a request for its size */
+} ipv6 = {.policy = IP6_POLICY_MANUAL};
+
+static EFI_STATUS EFIAPI get_ipv6(ip_config *self, UINT32 type, UINTN *size, void *data)
+{
+    (void)self;
+    if (type != IP6_POLICY)
+        return type == IP6_MANUAL_ADDRESS ? ipv6.manual_address : EFI_NOT_FOUND;
+    *size = sizeof ipv6.policy;
+    memcpy(data, &ipv6.policy, *size);
+    return EFI_SUCCESS;
+}
+
+static EFI_STATUS EFIAPI set_ipv6(ip_config *self, UINT32 type, UINTN size, const void *data)
+{
+    (void)self;
+    assert_int_equal(type, IP6_POLICY);
+    memcpy(&ipv6.policy, data, size);
+    return EFI_SUCCESS;
+}
+
+static UINT32 policy_after_a_request(EFI_STATUS manual_address)
+{
+    HVP_GUID(guid, 0x937fe521, 0x95ae, 0x4d1a, 0x89, 0x29, 0x48, 0xbc, 0xd9, 0x0a, 0xd3, 0x1a);
+    static ip_config config = {.get_data = get_ipv6, .set_data = set_ipv6};
+    ipv6.manual_address = manual_address;
+    fake_boot.ConnectController = connect_everything;
+    hvp_use_firmware(&fake_system);
+    request_ipv6(add_protocol(NULL, &guid, &config));
+    return ipv6.policy;
+}
+
+TEST(the_ipv6_policy_is_switched_for_an_address_and_put_back)
+{
+    assert_int_equal(policy_after_a_request(EFI_NOT_FOUND), IP6_POLICY_AUTOMATIC);
+    restore_ipv6_policies();
+    assert_int_equal(ipv6.policy, IP6_POLICY_MANUAL);
+}
+
+TEST(an_ipv6_address_from_firmware_setup_is_not_erased_while_it_is_being_checked)
+{
+    assert_int_equal(policy_after_a_request(EFI_NOT_READY), IP6_POLICY_MANUAL);
+    assert_int_equal(policy_after_a_request(EFI_BUFFER_TOO_SMALL), IP6_POLICY_MANUAL);
 }

@@ -49,10 +49,13 @@ FAILURES = {
 }
 
 
+def card(lab):
+    return ["-netdev", f"tap,id=n,fd={lab.taps[0]}", "-device", "virtio-rng-pci",
+            "-device", f"virtio-net-pci,netdev=n,mac={MAC},romfile="]
+
+
 def run_in_shell(lab, commands, *arguments):
-    return vm.run_shell(lab.folder, commands, pass_fds=lab.taps, arguments=[
-        "-netdev", f"tap,id=n,fd={lab.taps[0]}", "-device", "virtio-rng-pci",
-        "-device", f"virtio-net-pci,netdev=n,mac={MAC},romfile=", *arguments])
+    return vm.run_shell(lab.folder, commands, pass_fds=lab.taps, arguments=[*card(lab), *arguments])
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +104,18 @@ def test_a_name_is_looked_up_over_ipv6_where_nothing_leases_ipv4(lab):
     assert run_in_shell(lab, [f"hvprobe.efi --quiet {POST} http://{NAME}/machines"]) == [
         ("", vm.SUCCESS)]
     assert lab.log("access").startswith("2001:db8::")
+
+
+def test_an_ipv6_address_from_firmware_setup_is_used_and_not_replaced(lab):
+    """With -kernel, hvprobe starts the IPv6 driver, and looks before the address is usable."""
+    lab.nginx("location = /machines { return 201; }")
+    lab.dnsmasq(*LEASES6)
+    run_in_shell(lab, ["connect -r", "ifconfig6 -s eth0 man host 2001:db8::77/64"])
+    options = f"--quiet --then shutdown {POST} http://[{SERVER6}]/machines"
+    with vm.Machine(lab.folder, *card(lab), "-kernel", paths.efi(), "-append", options,
+                    pass_fds=lab.taps) as machine:
+        assert "status=0" in machine.finish()
+    assert lab.log("access").startswith("2001:db8::77 ")
 
 
 def test_a_name_is_looked_up_over_ipv6_after_ipv6_pxe(lab):
