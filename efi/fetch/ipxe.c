@@ -23,16 +23,18 @@ typedef struct transfer {
 
 /*
  * iPXE tells the size by seeking to the end, which arrives as no data at that offset. A chunked
- * reply does so for each chunk, so only the first is worth an allocation.
+ * reply does so for each chunk, so only the first is worth an allocation. A TFTP block that the
+ * server sends again, after a lost acknowledgement, is delivered again.
  */
 static EFI_STATUS EFIAPI take_data(void *context, void *data, UINTN size, UINTN offset)
 {
     download *file = ((transfer *)context)->file;
+    bool is_new = size && offset + size > file->size;
     if (!size && offset && !file->data)
         expect_size(file, offset);
-    else if (size && offset != file->size)
+    else if (is_new && offset != file->size)
         fail_download(file, EFI_PROTOCOL_ERROR, "iPXE delivered it out of order");
-    else if (size)
+    else if (is_new)
         add_bytes(file, hvp_view(data, size));
     return EFI_ERROR(file->status) ? EFI_ABORTED : EFI_SUCCESS;
 }
@@ -68,8 +70,7 @@ static bool has_host_name(const char *place)
 bool read_through_ipxe(const origin *from, const char *place, download *file)
 {
     EFI_STATUS status = run_transfer(hvp_protocol(from->device, &ipxe_download_guid), place, file);
-    /* iPXE of 2019 can end a download at TPL_CALLBACK, where the firmware's network stands still.
-     */
+    /* iPXE of 2019 can end a download at TPL_CALLBACK, which stops the firmware's network. */
     hvp_boot->RaiseTPL(TPL_CALLBACK);
     hvp_boot->RestoreTPL(TPL_APPLICATION);
     /* iPXE says the same of an unknown host. Only a missing file may be skipped, so ask again. */

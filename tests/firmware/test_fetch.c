@@ -176,6 +176,16 @@ TEST(a_stalled_download_through_ipxe_is_aborted)
     assert_in_range(fake_clock.now, SECONDS(30), SECONDS(40));
 }
 
+TEST(a_tftp_block_that_ipxe_delivers_twice_is_taken_once)
+{
+    boot_by_ipxe();
+    put_text(server_files, "next.efi", "MZ and more");
+    fake_ipxe.repeats = true;
+    boot("--chain next.efi");
+    assert_int_equal(fake_loader.starts, 1);
+    assert_bytes(fake_loader.file, "MZ and more");
+}
+
 TEST(ipxes_not_found_for_a_host_name_does_not_skip_an_include)
 {
     boot_by_ipxe();

@@ -29,7 +29,7 @@ static EFI_STATUS EFIAPI mtftp(EFI_PXE_BASE_CODE *self, EFI_PXE_BASE_CODE_TFTP_O
     if (asks_size) /* edk2's status for a reply without a size */
         return fake_pxe.omits_size ? EFI_NOT_FOUND : EFI_SUCCESS;
     if (fake_pxe.hangs)
-        pass_time(SECONDS(24 * 3600));
+        pass_time(SECONDS(86400));
     if (*size > room)
         return EFI_BUFFER_TOO_SMALL;
     hvp_copy(buffer, hvp_text(text));
@@ -102,6 +102,8 @@ static EFI_STATUS EFIAPI poll(void *self)
         transfer.on_data(transfer.context, NULL, 0, 0);
         status =
             transfer.on_data(transfer.context, transfer.text, size - fake_ipxe.missing_tail, 0);
+        if (fake_ipxe.repeats)
+            status = transfer.on_data(transfer.context, transfer.text, 2, 0);
     }
     fake_boot.RaiseTPL(TPL_CALLBACK); /* the release of 2019 may not lower it again */
     if (!fake_ipxe.stalls)

@@ -21,6 +21,7 @@ extern struct fake_ipxe {
     char requests[2048]; /* each URL, with a newline */
     size_t missing_tail; /* so many bytes of a file never arrive */
     bool stalls;         /* it then never finishes */
+    bool repeats;        /* the start of the file arrives twice */
     unsigned aborts;
     fake_volume *images;
 } fake_ipxe;
