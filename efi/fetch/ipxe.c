@@ -76,7 +76,10 @@ bool read_through_ipxe(const origin *from, const char *place, download *file)
     /* iPXE says the same of an unknown host. Only a missing file may be skipped, so ask again. */
     if (status == EFI_NOT_FOUND && has_host_name(place) && !file->data)
         return false;
-    if (status == EFI_NOT_FOUND)
+    if (status == EFI_NOT_FOUND && file->size)
+        fail_download(file, EFI_PROTOCOL_ERROR, "the transfer was cut short after %zu bytes",
+                      file->size);
+    else if (status == EFI_NOT_FOUND)
         fail_download(file, status, "not found");
     else if (status != EFI_SUCCESS)
         fail_download(file, EFI_ERROR(status) ? status : EFI_PROTOCOL_ERROR, "iPXE says: %s",

@@ -186,6 +186,17 @@ TEST(a_tftp_block_that_ipxe_delivers_twice_is_taken_once)
     assert_bytes(fake_loader.file, "MZ and more");
 }
 
+TEST(an_include_that_ipxe_loses_halfway_is_not_taken_for_missing)
+{
+    boot_by_ipxe();
+    put_text(server_files, "gate.conf", "expect physical");
+    fake_ipxe.missing_tail = 1;
+    fake_ipxe.vanishes = true;
+    boot("--include gate.conf");
+    assert_shown("cut short after 14 bytes");
+    assert_true(fake_returned == EFI_UNSUPPORTED);
+}
+
 TEST(ipxes_not_found_for_a_host_name_does_not_skip_an_include)
 {
     boot_by_ipxe();

@@ -107,7 +107,7 @@ static EFI_STATUS EFIAPI poll(void *self)
     }
     fake_boot.RaiseTPL(TPL_CALLBACK); /* the release of 2019 may not lower it again */
     if (!fake_ipxe.stalls)
-        transfer.on_finish(transfer.context, status);
+        transfer.on_finish(transfer.context, fake_ipxe.vanishes ? EFI_NOT_FOUND : status);
     return EFI_SUCCESS;
 }
 

@@ -22,6 +22,7 @@ extern struct fake_ipxe {
     size_t missing_tail; /* so many bytes of a file never arrive */
     bool stalls;         /* it then never finishes */
     bool repeats;        /* the start of the file arrives twice */
+    bool vanishes;       /* it ends with "not found" */
     unsigned aborts;
     fake_volume *images;
 } fake_ipxe;
