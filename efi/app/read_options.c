@@ -8,13 +8,22 @@ static bool options_are_read; /* any file from now on is an include */
 static mac_need need;
 static char unreachable[HVP_LONG_TEXT_SIZE]; /* why hvprobe.conf could not be looked for */
 
+/* A placeholder's key may be in any case. */
+static bool uses_mac(hvp_bytes value)
+{
+    for (; value.size; value = hvp_skip(value, 1))
+        if (hvp_is_id(hvp_head(value, sizeof "%{mac}" - 1), "%{mac}"))
+            return true;
+    return false;
+}
+
 static void observe_option(void *context, const char *name, const char *value)
 {
     (void)context;
     hvp_bytes option = hvp_text(name);
     if (hvp_equals(option, "output") || hvp_equals(option, "capture"))
         need = NEEDS_ALL_MACS;
-    else if (!need && (hvp_equals(option, "post") || hvp_matches(hvp_text(value), "*{mac}*")))
+    else if (!need && (hvp_equals(option, "post") || uses_mac(hvp_text(value))))
         need = NEEDS_A_MAC;
 }
 

@@ -1,4 +1,5 @@
 /* Whole runs: how hvprobe leaves, and what it leaves behind. */
+#include "../../efi/app/read_options.h"
 #include "firmware/fake/firmware.h"
 
 TEST(a_plain_run_counts_down_and_changes_nothing)
@@ -84,4 +85,10 @@ TEST(an_option_that_is_given_twice_draws_a_warning)
     boot("");
     assert_shown("hvprobe: warning: hvprobe.conf line 2");
     assert_contains(listing_of(stick), " b.json ");
+}
+
+TEST(a_card_is_started_for_the_mac_placeholder_in_any_case)
+{
+    boot("--include machines/%{MAC}.conf");
+    assert_int_equal(macs_needed(), NEEDS_A_MAC);
 }
