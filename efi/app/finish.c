@@ -39,9 +39,17 @@ static bool decision_stands(const run *state)
     hvp_sink messages = console_sink(false);
     if (!hvp_gate_holds(state->options, &state->result, &messages))
         return false;
-    return !state->answer_changed || !state->options->chain ||
-           say("%s is not started: the answer has changed since it was chosen",
-               state->options->chain);
+    bool was_used = state->answer_chose_settings || state->options->chain;
+    return !state->answer_changed || !was_used ||
+           say("stopping: the answer has changed since the settings were applied");
+}
+
+static hvp_then visit_menu(run *state, bool asked_for, bool gate_held, hvp_exit *status)
+{
+    hvp_then then = show_menu(state, asked_for);
+    if (gate_held && !decision_stands(state))
+        *status = HVP_EXIT_NOT_MET;
+    return then;
 }
 
 /* Pauses, chains and shows the menu as asked; returns how to leave. */
@@ -50,9 +58,7 @@ static hvp_then linger(run *state, bool may_chain, hvp_exit *status)
     hvp_then then = planned_way_out(state->options);
     unsigned pause = pause_of(state);
     if (pause && count_down(pause)) {
-        then = show_menu(state, then == HVP_THEN_MENU);
-        if (may_chain && !decision_stands(state))
-            *status = HVP_EXIT_NOT_MET;
+        then = visit_menu(state, then == HVP_THEN_MENU, may_chain, status);
         may_chain = may_chain && then == HVP_THEN_DEFAULT && *status != HVP_EXIT_NOT_MET;
     }
     if (pause)
@@ -60,7 +66,7 @@ static hvp_then linger(run *state, bool may_chain, hvp_exit *status)
     if (may_chain && state->options->chain && !chain_loader(state, *status))
         *status = HVP_EXIT_ERROR;
     if (then == HVP_THEN_MENU) {
-        then = show_menu(state, true);
+        then = visit_menu(state, true, may_chain, status);
         rearm_watchdog(0);
     }
     if (then == HVP_THEN_DEFAULT)

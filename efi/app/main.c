@@ -20,6 +20,7 @@ static bool decide(const hvp_sink *screen)
 {
     const hvp_subject subject = {&state.result, HVP_ARCH,
                                  state.from.has_mac ? state.from.mac : NULL};
+    state.answer_chose_settings = parser.options.undecided;
     return hvp_decide(&parser, &subject, screen);
 }
 

@@ -13,6 +13,7 @@ typedef struct run {
     hvp_settings settings; /* those of the options, until the menu asks for --deep */
     hvp_facts *facts;      /* NULL if memory ran out; there is then no result either */
     hvp_result result;
+    bool answer_chose_settings; /* through a section, an include or a placeholder */
     bool answer_changed; /* on a second look, so what was decided from the first is out of date */
 } run;
 

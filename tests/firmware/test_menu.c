@@ -125,8 +125,37 @@ TEST(it_also_stops_a_loader_that_a_section_chose)
     put_text(stick, "next.efi", "MZ");
     press_keys(" dc");
     boot("");
-    assert_shown("next.efi is not started: the answer has changed");
+    assert_shown("stopping: the answer has changed");
     assert_int_equal(fake_loader.starts, 0);
+}
+
+TEST(it_also_fails_the_status_when_the_menu_comes_last)
+{
+    add_cpu(false);
+    fake_active_probes = detect_hypervisor;
+    press_keys("dc");
+    boot("--expect physical --then menu");
+    assert_shown("status=1");
+}
+
+TEST(it_also_fails_the_status_of_a_section_that_starts_no_loader)
+{
+    add_cpu(false);
+    fake_active_probes = detect_hypervisor;
+    put_text(stick, "EFI/BOOT/hvprobe.conf", "pause 10\n[physical]\nno-color");
+    press_keys(" dc");
+    boot("");
+    assert_shown("status=1");
+}
+
+TEST(without_a_gate_a_changed_answer_is_no_failure)
+{
+    add_cpu(false);
+    fake_active_probes = detect_hypervisor;
+    press_keys("dc");
+    boot("--then menu");
+    assert_shown("VIRTUAL");
+    assert_shown("status=0");
 }
 
 TEST(a_deep_probe_that_agrees_leaves_it_open)
