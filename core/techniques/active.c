@@ -37,7 +37,10 @@ static bool was_tried(const hvp_probe *probe, hvp_trial trial)
     return trial_of(probe, trial).end != HVP_NOT_TRIED;
 }
 
-/* Other makers' processors, and AMD's Geode of family 5, may answer for any MSR. */
+/*
+ * The manuals do not bind other makers' processors, or AMD's Geode of family 5. Those may answer
+ * for any MSR, or ignore the upper bits of its number.
+ */
 static bool must_refuse_unknown_msrs(const hvp_facts *facts)
 {
     hvp_bytes vendor = HVP_FIELD(facts->trial_cpu_vendor);
@@ -53,18 +56,19 @@ static void report_msr(hvp_probe *probe, hvp_trial trial, uint32_t number, hvp_v
 }
 
 /*
- * RDMSR of a reserved or unimplemented MSR raises #GP (SDM volume 2 and APM volume 3, "RDMSR").
- * Intel never uses the MSRs from 0x40000000 on (SDM volume 4, section 2.1).
+ * RDMSR of a reserved or unimplemented MSR raises #GP (SDM volume 2, "RDMSR"; APM volume 2, 15.11).
+ * Intel never uses the MSRs 0x40000000 to 0x400000FF (SDM volume 4, section 2.1).
  */
 bool hvp_examine_hypervisor_msr(hvp_probe *probe)
 {
+    if (!must_refuse_unknown_msrs(probe->machine->facts))
+        return false;
     if (trial_of(probe, HVP_TRIAL_CONTROL_MSR).end == HVP_FAULTED) {
         report_msr(probe, HVP_TRIAL_KVM_MSR, HVP_MSR_KVM, HVP_VOTE(NATIVE(KVM)));
         report_msr(probe, HVP_TRIAL_HYPERV_MSR, HVP_MSR_HYPERV, HVP_VOTE(BORROWED(HYPERV)));
         report_msr(probe, HVP_TRIAL_RESERVED_MSR, HVP_MSR_RESERVED, HVP_VOTE(NO_BRAND));
     } else if (completed(probe, HVP_TRIAL_CONTROL_MSR) &&
-               completed(probe, HVP_TRIAL_RESERVED_MSR) &&
-               must_refuse_unknown_msrs(probe->machine->facts)) {
+               completed(probe, HVP_TRIAL_RESERVED_MSR)) {
         hvp_found(probe, HVP_VOTE(NO_BRAND), "the undefined MSRs 0x%x and 0x%x answer",
                   HVP_MSR_CONTROL, HVP_MSR_RESERVED);
     }
@@ -73,7 +77,7 @@ bool hvp_examine_hypervisor_msr(hvp_probe *probe)
 
 /*
  * VMCALL raises #UD outside VMX operation (SDM volume 3C, "VMCALL"), and VMMCALL does unless a
- * hypervisor intercepts it (APM volume 3, "VMMCALL"). Neither touches memory, so a page fault comes
+ * hypervisor intercepts it (APM volume 2, 15.18). Neither touches memory, so a page fault comes
  * from a hypervisor that tried to rewrite the instruction.
  */
 bool hvp_examine_hypercall(hvp_probe *probe)
@@ -92,7 +96,7 @@ bool hvp_examine_hypercall(hvp_probe *probe)
 }
 
 /*
- * With EFER.SVME clear, VMLOAD raises #UD before it looks at its address (APM volume 3, "VMLOAD").
+ * With EFER.SVME clear, VMLOAD raises #UD (APM volume 2, 15.4).
  * A guest really runs with that bit set, whatever it reads, so there a bad address raises #GP.
  */
 bool hvp_examine_svm_exception(hvp_probe *probe)
@@ -103,7 +107,7 @@ bool hvp_examine_svm_exception(hvp_probe *probe)
     return load.end != HVP_NOT_TRIED;
 }
 
-/* IN changes no register but EAX (SDM volume 2 and APM volume 3, "IN"). QEMU has this port too. */
+/* IN changes no register but EAX (SDM volume 2, "IN"). QEMU has this port too. */
 bool hvp_examine_vmware_port(hvp_probe *probe)
 {
     if (gave(probe, HVP_TRIAL_VMWARE_PORT, HVP_VMWARE_MAGIC))

@@ -121,6 +121,16 @@ TEST(a_processor_that_may_answer_for_any_msr_stays_physical)
     assert_answer("physical none");
 }
 
+TEST(a_processor_that_may_ignore_the_upper_bits_of_an_msr_stays_physical)
+{
+    add_physical_machine();
+    completes(HVP_TRIAL_RESERVED_MSR, 0);
+    completes(HVP_TRIAL_HYPERV_MSR, 0);
+    run_on("CentaurHauls", 0x6FE);
+    assert_unavailable("hypervisor-msr");
+    assert_answer("physical none");
+}
+
 TEST(a_processor_that_has_just_the_control_msr_stays_physical)
 {
     add_physical_machine();
