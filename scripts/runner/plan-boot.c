@@ -126,7 +126,8 @@ static bool reads_back_as(const char *line, const char *value)
 static void put_setting(FILE *records, const char *name, const char *value)
 {
     static char line[2 * HVP_MAX_OPTION_BYTES];
-    for (const char *quote = "\"'"; *quote; quote++) {
+    /* A quote inside the value would end the text that is taken as written. */
+    for (const char *quote = strchr(value, '"') ? "'\"" : "\"'"; *quote; quote++) {
         (void)snprintf(line, sizeof line, "--%s=%c%s%c", name, *quote, value, *quote);
         if (reads_back_as(line, value)) {
             put_record(records, "setting", line);
