@@ -31,7 +31,8 @@ static int start_curl(HANDLE input, HANDLE output, HANDLE *process)
                             .hStdOutput = output,
                             .hStdError = output};
     PROCESS_INFORMATION child;
-    if (!CreateProcessW(program, command, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &child))
+    if (!CreateProcessW(program, command, NULL, NULL, TRUE, CREATE_UNICODE_ENVIRONMENT, NULL, NULL,
+                        &startup, &child))
         return hvp_last_error();
     CloseHandle(child.hThread);
     *process = child.hProcess;
@@ -92,9 +93,13 @@ int hvp_os_run_curl(hvp_bytes config, uint32_t milliseconds, const hvp_sink *out
     int error = open_pipe(config.size, &input);
     if (error)
         return error;
-    DWORD written;
-    if (!WriteFile(input.write, config.data, (DWORD)config.size, &written, NULL))
+    /* A pipe's size is only a suggestion, and nothing reads yet: a write must fail, not wait. */
+    DWORD written = 0, mode = PIPE_NOWAIT;
+    if (!SetNamedPipeHandleState(input.write, &mode, NULL, NULL) ||
+        !WriteFile(input.write, config.data, (DWORD)config.size, &written, NULL))
         error = hvp_last_error();
+    else if (written < config.size)
+        error = ENOMEM;
     CloseHandle(input.write);
     if (!error)
         error = run_with_input(input.read, milliseconds, output, exit_status);

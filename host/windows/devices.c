@@ -83,6 +83,9 @@ void hvp_collect_pci(hvp_collection *from)
     SP_DEVINFO_DATA device = {.cbSize = sizeof device};
     for (DWORD index = 0; SetupDiEnumDeviceInfo(set, index, &device); index++)
         add_pci_function(from, set, &device);
+    if (GetLastError() != ERROR_NO_MORE_ITEMS)
+        hvp_warn(&from->facts.warnings, "not every PCI function could be listed: %s",
+                 hvp_os_error_text(hvp_last_error()));
     SetupDiDestroyDeviceInfoList(set);
 }
 

@@ -121,6 +121,8 @@ static BOOL WINAPI next_device(HDEVINFO set, DWORD index, SP_DEVINFO_DATA *devic
 {
     if (set != &pool || device->cbSize != sizeof *device)
         return (BOOL)fail(ERROR_INVALID_USER_BUFFER);
+    if (answer("pci-%u-fails", (unsigned)index).size)
+        return (BOOL)fail(ERROR_INVALID_DATA);
     device->DevInst = index;
     return answer("pci-%u-%x", (unsigned)index, SPDRP_ADDRESS).size || fail(ERROR_NO_MORE_ITEMS);
 }

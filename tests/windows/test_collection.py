@@ -84,6 +84,12 @@ def test_a_table_that_does_not_fit_is_skipped_aloud(report_on, change, warning):
     assert report["machine"]["vendor"] is None and warning in report["warnings"][0]
 
 
+def test_a_list_of_devices_that_breaks_off_is_pointed_out(report_on):
+    for change in ({}, {"pci-0-fails": "yes"}):
+        warnings = report_on(machines.answers(DELL) | change)["warnings"]
+        assert any("not every PCI function" in text for text in warnings) == bool(change)
+
+
 def test_the_length_in_the_smbios_header_is_not_trusted(report_on):
     raw = machines.answers(DELL)["RSMB"]
     assert report_on({"RSMB": raw[:4] + b"\xff" * 4 + raw[8:]})["machine"]["vendor"] == "Dell Inc."
