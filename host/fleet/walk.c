@@ -30,7 +30,8 @@ typedef struct level {
 static void visit_loaded(walk *state, const char *path, bool refused)
 {
     const hvp_visited input = {path, hvp_loaded_facts(state->loader),
-                               refused ? state->loader->error : NULL, state->among_several};
+                               refused ? state->loader->error : NULL,
+                               state->loader->reading.has_unread_part, state->among_several};
     if (refused || state->progress.shares_screen)
         hvp_hide_progress(&state->progress);
     state->visit(state->context, &input);

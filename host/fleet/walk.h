@@ -8,8 +8,9 @@
 typedef struct hvp_visited {
     const char *name;
     const hvp_facts *facts;
-    const char *error;  /* NULL unless it was refused; the facts then hold only this warning */
-    bool among_several; /* more than one path was given, or it is in a folder of machines */
+    const char *error;    /* NULL unless it was refused; the facts then hold only this warning */
+    bool has_unread_part; /* a warning names it */
+    bool among_several;   /* more than one path was given, or it is in a folder of machines */
 } hvp_visited;
 
 typedef void hvp_machine_visitor(void *context, const hvp_visited *input);

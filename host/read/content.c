@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "clean.h"
+#include "lspci_tree.h"
 #include "text.h"
 
 enum {
@@ -27,6 +28,9 @@ static hvp_read_status replay_as(hvp_reading *reading, size_t index, hvp_bytes f
     if ((kind->is_text && !hvp_decode_text(reading->pool, file, &file)) ||
         (is_acpi && !hvp_reserve_tables(reading, file)))
         return hvp_fail_reading(reading, HVP_DAMAGED, "out of memory");
+    /* The reader of pci.txt would pass over a function that is named by its path. */
+    if (index == capture_file_named("pci.txt") && hvp_matches(file, "*%%:%%.%/%%*"))
+        return hvp_fail_reading(reading, HVP_DAMAGED, HVP_LSPCI_PATH_ADVICE);
     return hvp_replay_file(&reading->replay, index, file) ? HVP_READ : HVP_DAMAGED;
 }
 
@@ -119,7 +123,7 @@ static hvp_read_status read_acpi(hvp_reading *reading, hvp_bytes rest)
         rest = hvp_skip(rest, table.size);
     }
     if (!reading->settled.acpi && !hvp_all(rest, 0))
-        hvp_warn(&replay->facts.warnings, "%zu bytes after an ACPI table were not used", rest.size);
+        hvp_warn_of_unread(reading, "%zu bytes after an ACPI table were not used", rest.size);
     return HVP_READ;
 }
 

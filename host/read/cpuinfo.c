@@ -90,6 +90,41 @@ static bool read_value(hvp_paste *paste, const hvp_line *line)
     return true;
 }
 
+static bool read_pair(hvp_paste *paste, const hvp_line *line)
+{
+    hvp_cpuinfo_state *state = &paste->cpuinfo;
+    if (!line->value.size)
+        return false;
+    state->in_flags = starts_flags(line);
+    if (state->in_flags)
+        read_flags(state, line->value);
+    else if (!read_value(paste, line))
+        return false;
+    paste->recognised = true;
+    return true;
+}
+
+/* lscpu -J: {"field": "Hypervisor vendor:", "data": "KVM"}, on one line or on several. */
+static void read_json_line(hvp_paste *paste, hvp_bytes rest)
+{
+    hvp_lscpu_entry *entry = &paste->lscpu_entry;
+    for (hvp_bytes name = {0}; rest.size;) {
+        hvp_bytes between = hvp_trim(hvp_cut(&rest, '"')), string = hvp_cut(&rest, '"');
+        if (hvp_find(between, '{') < between.size)
+            *entry = (hvp_lscpu_entry){0};
+        if (hvp_equals(between, ":") && hvp_equals(name, "field"))
+            entry->field = hvp_cut(&string, ':');
+        else if (hvp_equals(between, ":") && hvp_equals(name, "data"))
+            entry->data = string;
+        name = string;
+        if (entry->field.size && entry->data.size) {
+            read_pair(paste, &(hvp_line){.key = entry->field, .value = entry->data});
+            end_flags(paste);
+            *entry = (hvp_lscpu_entry){0};
+        }
+    }
+}
+
 bool hvp_read_cpuinfo_line(hvp_paste *paste, const hvp_line *line)
 {
     hvp_cpuinfo_state *state = &paste->cpuinfo;
@@ -102,15 +137,11 @@ bool hvp_read_cpuinfo_line(hvp_paste *paste, const hvp_line *line)
         return true;
     }
     end_flags(paste);
-    if (!line->value.size)
-        return false;
-    state->in_flags = starts_flags(line);
-    if (state->in_flags)
-        read_flags(state, line->value);
-    else if (!read_value(paste, line))
-        return false;
-    paste->recognised = true;
-    return true;
+    uint8_t first = line->text.data[0];
+    if (first != '{' && first != '}' && first != '"')
+        return read_pair(paste, line);
+    read_json_line(paste, line->text);
+    return false;
 }
 
 void hvp_finish_cpuinfo(hvp_paste *paste)
@@ -118,6 +149,7 @@ void hvp_finish_cpuinfo(hvp_paste *paste)
     hvp_facts *facts = &paste->reading->replay.facts;
     end_flags(paste);
     if (paste->cpuinfo.was_cut && !facts->os_hypervisor_flag.known)
-        hvp_warn(&facts->warnings, "the list of CPU flags is not whole, so it is not known whether "
-                                   "it has the flag \"hypervisor\"");
+        hvp_warn_of_unread(paste->reading,
+                           "the list of CPU flags is not whole, so it is not known whether "
+                           "it has the flag \"hypervisor\"");
 }

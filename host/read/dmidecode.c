@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "capture/formats.h"
 #include "dmidecode_parts.h"
+#include "parse/facts.h"
 #include "parse/inventory.h"
 #include "paste.h"
 
@@ -82,9 +83,6 @@ static void open_structure(hvp_paste *paste, uint8_t type)
     state->fields_seen = 0;
     state->has_lines = state->reaches_vm_bit = false;
     state->is_ignored = is_further_structure(state, type);
-    if (state->is_ignored && type == HVP_SMBIOS_SYSTEM && !state->has_header)
-        hvp_warn(&paste->reading->replay.facts.warnings,
-                 "the text has a second \"System Information\", which was not used");
     hvp_start_part(&state->part, type);
 }
 
@@ -147,8 +145,10 @@ static bool read_header(hvp_paste *paste, const hvp_line *line)
     if (hvp_matches(line->text, "*No SMBIOS nor DMI entry point*") ||
         hvp_matches(line->text, "*/dev/mem: *") ||
         hvp_matches(line->text, "*smbios_entry_point: Permission denied"))
-        hvp_advise(paste, line->number,
-                   "dmidecode found no table; run it as root, or run `grep . /sys/class/dmi/id/*`");
+        paste->dmidecode.complaint_line = line->number;
+    if (hvp_matches(line->text, "Invalid entry length*DMI table is broken*"))
+        hvp_warn_once(&paste->reading->replay.facts.warnings,
+                      "dmidecode found the SMBIOS table damaged, and skipped the rest of it");
     bool is_header = hvp_starts_with(line->text, "# dmidecode ") &&
                      hvp_is_digit(hvp_u8(line->text, sizeof "# dmidecode"));
     if (is_header || hvp_matches(line->text, "SMBIOS *.* present.")) {
@@ -160,8 +160,7 @@ static bool read_header(hvp_paste *paste, const hvp_line *line)
         table->has_start = true;
         return true;
     }
-    return hvp_starts_with(line->text, "# SMBIOS implementations newer") ||
-           hvp_starts_with(line->text, "# fully supported by");
+    return false;
 }
 
 static bool read_identity_field(hvp_paste *paste, const hvp_line *line)
@@ -179,6 +178,18 @@ static bool read_identity_field(hvp_paste *paste, const hvp_line *line)
         return true;
     }
     return false;
+}
+
+/* It may be the table's own second copy, or another machine's excerpt that was pasted below. */
+static void compare_second_system(hvp_reading *reading, const hvp_line *line)
+{
+    hvp_dmi_values first = reading->table.from_dmidecode;
+    bool is_vendor = hvp_is_id(line->key, "Manufacturer");
+    size_t field = hvp_find_dmi_file(hvp_text(is_vendor ? "sys_vendor" : "product_name"));
+    if ((is_vendor || hvp_is_id(line->key, "Product Name")) &&
+        !hvp_offer_dmi_value(&first, field, line->value))
+        hvp_warn_of_unread(reading, "the text has a second \"System Information\" with other "
+                                    "names, which was not used");
 }
 
 static void read_field(hvp_paste *paste, const hvp_line *line)
@@ -202,6 +213,8 @@ static void read_field(hvp_paste *paste, const hvp_line *line)
                         ? hvp_read_part(&state->part, line->key, line->value)
                         : read_identity_field(paste, line);
         paste->recognised = paste->recognised || read || state->has_handle;
+    } else if (state->type == HVP_SMBIOS_SYSTEM) {
+        compare_second_system(paste->reading, line);
     }
 }
 
@@ -280,4 +293,11 @@ void hvp_finish_dmidecode(hvp_paste *paste)
 {
     close_structure(paste);
     adopt_stray_lines(paste);
+    /* People run it again as root, or take the other advice, and paste both. */
+    const hvp_rebuilt_table *table = &paste->reading->table;
+    size_t vendor = hvp_find_dmi_file(hvp_text("sys_vendor"));
+    if (paste->dmidecode.complaint_line && !table->from_dmidecode.text[vendor].data &&
+        !table->from_ids.text[vendor].data)
+        hvp_advise(paste, paste->dmidecode.complaint_line,
+                   "dmidecode found no table; run it as root, or run `grep . /sys/class/dmi/id/*`");
 }

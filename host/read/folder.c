@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "../os/files.h"
 #include "base/text.h"
 #include "content.h"
 
@@ -54,8 +55,10 @@ static hvp_read_status read_named_file(folder_state *folder, const hvp_listed_fi
                                 "a save was interrupted here; save the capture again");
     if (status != HVP_READ)
         return status;
-    if (!file.size) /* what a command that failed leaves behind */
+    if (!file.size && hvp_is_id(hvp_text(listed->name), "machine.txt")) /* no command makes it */
         hvp_warn(&reading->replay.facts.warnings, "%s is empty", listed->name);
+    else if (!file.size) /* what a command that failed leaves behind */
+        hvp_warn_of_unread(reading, "%s is empty", listed->name);
     folder->chosen[listed->index] = listed;
     folder->has_facts = true;
     folder->is_whole = folder->is_whole || hvp_is_own_machine_txt(file);
@@ -93,6 +96,13 @@ static hvp_read_status read_by_content(hvp_reading *reading, hvp_bytes file)
                             "another file has the same tool's output");
 }
 
+/* Notes may be kept in a capture. Among loose files, a text may be what a failed command left. */
+static bool is_no_loss(const folder_state *folder, const char *name, hvp_bytes file)
+{
+    return !hvp_names_a_tool(name) && (folder->is_capture || folder->has_dmi_ids ||
+                                       hvp_names_other_kind(name) || hvp_starts_with(file, "_SM"));
+}
+
 static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_file *listed)
 {
     if (folder->is_whole) {
@@ -106,8 +116,8 @@ static hvp_read_status read_other_file(folder_state *folder, const hvp_listed_fi
     if (status == HVP_READ)
         status = read_by_content(&folder->loader->reading, file);
     folder->has_facts = folder->has_facts || status == HVP_READ;
-    /* Notes and pictures may be kept beside the facts. */
-    if (status == HVP_READ || (status == HVP_UNRECOGNISED && !hvp_names_a_tool(listed->name)))
+    if (status == HVP_READ ||
+        (status == HVP_UNRECOGNISED && is_no_loss(folder, listed->name, file)))
         return HVP_READ;
     /* A capture stands on its own files, whatever is wrong with the others. */
     if ((status == HVP_DAMAGED || status == HVP_SEVERAL_MACHINES) && !folder->is_capture)
@@ -136,7 +146,27 @@ static bool lists_dmi_ids(const hvp_folder_listing *listing)
     return false;
 }
 
-/* With nothing to judge, the first file that was of a known kind has the most useful advice. */
+/* One stray file makes a capture of a whole rack's folder, and its machines must not go unseen. */
+static int point_out_inner_machine(void *context, const hvp_entry *entry)
+{
+    const folder_state *folder = context;
+    if (entry->kind != HVP_FILE_FOLDER || hvp_is_ignored_name(entry->name))
+        return 0;
+    hvp_pool pool = {0};
+    hvp_folder_listing inner;
+    const char *path = hvp_join_path(&pool, folder->path, entry->name);
+    bool is_machine = !path || hvp_list_folder(&pool, path, &inner) ||
+                      inner.kind == HVP_FOLDER_CAPTURE || inner.kind == HVP_FOLDER_SOSREPORT;
+    hvp_pool_free(&pool);
+    if (is_machine)
+        hvp_warn_of_unread(&folder->loader->reading,
+                           "the folders here, such as %s, were not read, as a capture's files lie "
+                           "beside them",
+                           entry->name);
+    return is_machine;
+}
+
+/* With nothing to judge, the first file that was not used has the most useful advice. */
 static hvp_read_status refuse_folder(folder_state *folder)
 {
     hvp_reading *reading = &folder->loader->reading;
@@ -165,6 +195,8 @@ hvp_read_status hvp_load_listed_files(hvp_loader *loader, const char *path,
         if (is_named)
             settle_sources(&loader->reading);
     }
+    if (listing->has_subfolder)
+        (void)hvp_list_sorted(path, point_out_inner_machine, &folder);
     if (!listing->file_count)
         hvp_warn(&loader->reading.replay.facts.warnings,
                  "the folder holds no capture file, such as cpuid.txt or smbios.bin");

@@ -45,8 +45,13 @@ hvp_read_status hvp_blame(hvp_loader *loader, hvp_read_status status, const char
 
 void hvp_warn_of_unused_file(hvp_loader *loader, const char *name)
 {
-    hvp_replay *replay = &loader->reading.replay;
-    hvp_warn(&replay->facts.warnings, "%s was not used: %s", name, replay->fault);
+    hvp_warn_of_unread(&loader->reading, "%s was not used: %s", name, loader->reading.replay.fault);
+}
+
+/* Linux shows these to root alone, and the names beside them to everyone. */
+static bool is_for_root(const char *name)
+{
+    return hvp_matches(hvp_text(name), "*_serial") || hvp_matches(hvp_text(name), "*_uuid");
 }
 
 bool hvp_load_dmi_ids(hvp_loader *loader, const char *folder)
@@ -61,6 +66,9 @@ bool hvp_load_dmi_ids(hvp_loader *loader, const char *folder)
         if (!error) {
             hvp_offer_dmi_value(&loader->reading.table.from_ids, i, hvp_take_line(&file));
             found = true;
+        } else if (error == EACCES && is_for_root(name)) {
+            hvp_warn(&loader->reading.replay.facts.warnings,
+                     "%s was not used: only root may read it", name);
         } else if (error != ENOENT && error != ENOTDIR) {
             hvp_fail_with_error(loader, error);
             hvp_warn_of_unused_file(loader, name);

@@ -22,21 +22,54 @@ static bool has_ids(const hvp_pci_function *function)
     return function->vendor_id != 0;
 }
 
+static void end_function(hvp_paste *paste)
+{
+    if (paste->lspci.garbled_line)
+        hvp_advise(paste, paste->lspci.garbled_line,
+                   "an id in lspci's list is garbled; run `lspci -n -mm` again");
+    paste->lspci = (hvp_lspci_state){.first_line = paste->lspci.first_line};
+}
+
+/* -PP puts the bridges in front of the slot, as in "0000:00:1c.0/01:00.0". */
+static hvp_bytes without_bridges(hvp_bytes text)
+{
+    hvp_bytes rest = text, path = hvp_take_token(&rest);
+    size_t start = path.size;
+    while (start && path.data[start - 1] != '/')
+        start--;
+    return hvp_skip(text, start);
+}
+
+/* False if `path` is no slot. -P shows no bus behind a bridge, so such a function is skipped. */
+static bool parse_path(hvp_paste *paste, hvp_bytes path, size_t line, hvp_pci_function *function)
+{
+    hvp_bytes rest = path;
+    hvp_pci_function root;
+    if (!hvp_parse_pci_slot(hvp_cut(&rest, '/'), &root))
+        return false;
+    end_function(paste);
+    paste->lspci.is_skipping = !hvp_parse_pci_slot(without_bridges(path), function);
+    if (paste->lspci.is_skipping)
+        hvp_advise(paste, line, HVP_LSPCI_PATH_ADVICE);
+    function->segment = root.segment;
+    return !paste->lspci.is_skipping;
+}
+
 /* A function starts without ids; those that end without any are dropped. */
 static bool start_function(hvp_paste *paste, hvp_bytes slot, size_t line)
 {
     hvp_reading *reading = paste->reading;
     size_t *count = &reading->replay.facts.pci_count;
     hvp_pci_function function;
-    if (!hvp_parse_pci_slot(slot, &function))
+    if (!parse_path(paste, slot, line, &function))
         return false;
     if (*count == HVP_MAX_PCI_FUNCTIONS) {
         paste->failure = hvp_fail_reading(reading, HVP_DAMAGED,
                                           "there are too many PCI functions (limit 16,384)");
         return false;
     }
-    size_t first_line = paste->lspci.first_line ? paste->lspci.first_line : line;
-    paste->lspci = (hvp_lspci_state){.first_line = first_line};
+    if (!paste->lspci.first_line)
+        paste->lspci.first_line = line;
     function.subsystem_vendor_id = function.subsystem_id = NOT_SHOWN;
     reading->replay.functions[(*count)++] = function;
     return true;
@@ -46,9 +79,11 @@ static bool start_function(hvp_paste *paste, hvp_bytes slot, size_t line)
 static bool read_one_line_form(hvp_paste *paste, hvp_bytes text)
 {
     hvp_replay *replay = &paste->reading->replay;
+    uint32_t segment = last_function(paste)->segment;
     size_t count = replay->facts.pci_count--;
-    bool read = hvp_read_pci_txt(replay, text);
+    bool read = hvp_read_pci_txt(replay, without_bridges(text));
     replay->facts.pci_count = count;
+    last_function(paste)->segment = segment;
     return read;
 }
 
@@ -56,10 +91,12 @@ static bool read_one_line_form(hvp_paste *paste, hvp_bytes text)
 static void read_ids(hvp_paste *paste, hvp_bytes text)
 {
     bool read = false;
+    size_t line = paste->reading->replay.line;
     if (!hvp_starts_with(text, "Subsystem:"))
         read = read_one_line_form(paste, text);
     else if (hvp_matches(text, "*%%%%:%%%%*"))
         read = hvp_read_pci_txt(&paste->reading->replay, text);
+    paste->lspci.garbled_line = !read && has_ids(last_function(paste)) ? line : 0;
     paste->lspci.unfinished = read ? hvp_view(NULL, 0) : text;
 }
 
@@ -75,17 +112,20 @@ static bool read_wrapped_line(hvp_paste *paste, hvp_bytes start, hvp_bytes rest)
 }
 
 /* "1af4", or with -nn "Red Hat, Inc. [1af4]". A name alone leaves `id` as it is. */
-static void read_id(hvp_bytes value, uint16_t *id)
+static bool read_id(hvp_bytes value, uint16_t *id)
 {
     if (hvp_matches(value, "*[%%%%]"))
         value = hvp_slice(value, value.size - 5, 4);
-    if (hvp_matches(value, "%%%%"))
-        *id = hvp_hex_at(value, 0, 4);
+    if (!hvp_matches(value, "%%%%"))
+        return false;
+    *id = hvp_hex_at(value, 0, 4);
+    return true;
 }
 
 /* One line of what -vmm prints under "Slot:". */
-static bool read_record_line(hvp_pci_function *function, const hvp_line *line)
+static bool read_record_line(hvp_paste *paste, const hvp_line *line)
 {
+    hvp_pci_function *function = last_function(paste);
     const struct {
         const char *key;
         uint16_t *id;
@@ -96,7 +136,8 @@ static bool read_record_line(hvp_pci_function *function, const hvp_line *line)
     };
     for (size_t i = 0; i < HVP_COUNT(ids); i++) {
         if (hvp_is_id(line->key, ids[i].key)) {
-            read_id(line->value, ids[i].id);
+            if (!read_id(line->value, ids[i].id) && has_ids(function))
+                paste->lspci.garbled_line = line->number;
             return true;
         }
     }
@@ -130,8 +171,10 @@ static bool read_hex_row(hvp_paste *paste, const hvp_line *line)
 static bool read_detail(hvp_paste *paste, const hvp_line *line)
 {
     hvp_lspci_state *state = &paste->lspci;
+    if (state->is_skipping)
+        return false;
     if (state->in_record)
-        return read_record_line(last_function(paste), line);
+        return read_record_line(paste, line);
     if (hvp_equals(line->key, "Subsystem")) {
         read_ids(paste, line->text);
         return true;
@@ -199,6 +242,7 @@ void hvp_finish_lspci(hvp_paste *paste)
     hvp_replay *replay = &paste->reading->replay;
     hvp_pci_function *functions = replay->functions;
     size_t kept = 0;
+    end_function(paste);
     if (!paste->lspci.first_line)
         return;
     qsort(functions, replay->facts.pci_count, sizeof *functions, compare_functions);

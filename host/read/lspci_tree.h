@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 
+#define HVP_LSPCI_PATH_ADVICE "lspci -P leaves out the buses; run `lspci -n -mm`"
+
 enum {
     HVP_DEEPEST_PCI_TREE = 16,
     HVP_PCI_SLOT_SIZE = sizeof "00000000:00:00.0",

@@ -34,6 +34,7 @@ typedef struct hvp_dmidecode_state {
     hvp_bytes first_handles[HVP_SMBIOS_CHASSIS + 1];
 
     hvp_bytes stray_vendor, stray_product; /* lines that have no heading */
+    size_t complaint_line;                 /* where it said that it found no table */
 } hvp_dmidecode_state;
 
 typedef struct hvp_dmi_id_state {
@@ -50,9 +51,16 @@ typedef struct hvp_cpuinfo_state {
     size_t matched; /* letters of "hypervisor" so far */
 } hvp_cpuinfo_state;
 
+/* What lscpu -J has given so far of one entry. */
+typedef struct hvp_lscpu_entry {
+    hvp_bytes field, data;
+} hvp_lscpu_entry;
+
 typedef struct hvp_lspci_state {
     size_t first_line;    /* 0 until a function is listed */
     bool in_record;       /* of lspci -vmm */
+    bool is_skipping;     /* the lines are of a function whose slot is not known */
+    size_t garbled_line;  /* of the last function, whose other ids are there; or 0 */
     hvp_bytes unfinished; /* the last line, if it should have had ids and had none */
     uint8_t header[64];   /* from lspci -x */
     size_t header_size;
@@ -74,6 +82,7 @@ typedef struct hvp_paste {
     hvp_dmidecode_state dmidecode;
     hvp_dmi_id_state ids;
     hvp_cpuinfo_state cpuinfo;
+    hvp_lscpu_entry lscpu_entry;
     hvp_lspci_state lspci;
     hvp_pci_tree pci_tree;
     hvp_passage cpuid, acpi;

@@ -1,6 +1,8 @@
 #include "reading.h"
 
 #include "base/text.h"
+#include "parse/cpuid.h"
+#include "parse/facts.h"
 
 void hvp_start_reading(hvp_reading *reading, hvp_pool *pool)
 {
@@ -10,6 +12,7 @@ void hvp_start_reading(hvp_reading *reading, hvp_pool *pool)
     reading->pool = pool;
     reading->settled = (hvp_settled_sources){0};
     reading->runs = (hvp_run_counts){0};
+    reading->has_unread_part = false;
     *table = (hvp_rebuilt_table){0};
     table->sink =
         hvp_buffer_sink(&table->buffer, reading->table_bytes, sizeof reading->table_bytes);
@@ -23,6 +26,17 @@ hvp_read_status hvp_fail_reading(hvp_reading *reading, hvp_read_status status, c
     hvp_vformat(reading->replay.fault, sizeof reading->replay.fault, format, arguments);
     va_end(arguments);
     return status;
+}
+
+void hvp_warn_of_unread(hvp_reading *reading, const char *format, ...)
+{
+    char text[HVP_LONG_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    hvp_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    hvp_warn_once(&reading->replay.facts.warnings, text);
+    reading->has_unread_part = true;
 }
 
 hvp_read_status hvp_found_second_machine(hvp_reading *reading, const char *what)
@@ -85,12 +99,13 @@ static bool merge_values(hvp_dmi_values *into, const hvp_dmi_values *from)
     return true;
 }
 
-static void warn_of_missing_system(const hvp_dmi_values *values, hvp_warnings *warnings)
+static void warn_of_missing_system(const hvp_dmi_values *values, hvp_reading *reading)
 {
     for (size_t i = 0; i < HVP_DMI_FIELD_COUNT; i++)
         if (names_system(&hvp_dmi_fields[i]) && values->text[i].data)
             return;
-    hvp_warn(warnings, "the input lacks the maker and the product of SMBIOS's System Information, "
+    hvp_warn_of_unread(reading,
+                       "the input lacks the maker and the product of SMBIOS's System Information, "
                        "where most VMs name themselves");
 }
 
@@ -106,6 +121,8 @@ hvp_read_status hvp_finish_reading(hvp_reading *reading)
     hvp_facts *facts = &reading->replay.facts;
     hvp_rebuilt_table *table = &reading->table;
     reading->replay.line = 0;
+    if (facts->cpuid_count && !hvp_leaf(facts, 1)) /* its reader has warned of that */
+        reading->has_unread_part = true;
     if (facts->smbios.size) { /* the table itself says more than any text about it */
         if (!facts->smbios_version)
             facts->smbios_version =
@@ -122,7 +139,7 @@ hvp_read_status hvp_finish_reading(hvp_reading *reading)
         return hvp_fail_reading(reading, HVP_DAMAGED,
                                 "the text describes too large an SMBIOS table (limit 1 MiB)");
     if (table->buffer.length) {
-        warn_of_missing_system(&table->from_dmidecode, &facts->warnings);
+        warn_of_missing_system(&table->from_dmidecode, reading);
         facts->smbios = hvp_view(reading->table_bytes, table->buffer.length);
         facts->smbios_version = HVP_REBUILT_SMBIOS_VERSION;
     }

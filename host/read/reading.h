@@ -44,6 +44,7 @@ typedef struct hvp_reading {
     hvp_pool *pool;
     hvp_settled_sources settled;
     hvp_run_counts runs;
+    bool has_unread_part; /* which might have shown a VM; a warning names it */
     hvp_rebuilt_table table;
     char table_bytes[HVP_REBUILT_TABLE_BYTES];
 } hvp_reading;
@@ -59,6 +60,9 @@ bool hvp_reserve_tables(hvp_reading *reading, hvp_bytes text);
 /* Stores the fault and returns `status`. */
 hvp_read_status hvp_fail_reading(hvp_reading *reading, hvp_read_status status, const char *format,
                                  ...) HVP_PRINTF(3);
+
+/* Warns of a part of the input that was lost or not understood, and sets `has_unread_part`. */
+void hvp_warn_of_unread(hvp_reading *reading, const char *format, ...) HVP_PRINTF(2);
 
 /* HVP_SEVERAL_MACHINES, since `what` was found twice and differs. */
 hvp_read_status hvp_found_second_machine(hvp_reading *reading, const char *what);

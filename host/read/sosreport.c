@@ -71,7 +71,11 @@ static bool read_acpi_tables(hvp_loader *loader, const char *folder)
 {
     const char *path = hvp_join_path(&loader->pool, folder, "sys/firmware/acpi/tables");
     hvp_folder_listing listing;
-    if (!path || hvp_list_folder(&loader->pool, path, &listing))
+    int error = path ? hvp_list_folder(&loader->pool, path, &listing) : ENOMEM;
+    if (error && error != ENOENT && error != ENOTDIR)
+        hvp_warn_of_unread(&loader->reading, "the ACPI tables were not used: %s",
+                           hvp_os_error_text(error));
+    if (error)
         return false;
     for (size_t i = 0; i < listing.file_count; i++)
         read_place(loader, path, listing.files[i].name);

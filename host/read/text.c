@@ -42,6 +42,13 @@ static bool is_omission(hvp_bytes line)
     return true;
 }
 
+/* dmidecode prints these two lines anywhere, even between `dmidecode -s` and its value. */
+static bool is_version_note(hvp_bytes text)
+{
+    return hvp_starts_with(text, "# SMBIOS implementations newer") ||
+           hvp_starts_with(text, "# fully supported by");
+}
+
 static hvp_line split_line(hvp_bytes text, size_t number)
 {
     hvp_line line = {.text = text, .number = number, .is_prompt = is_prompt(text)};
@@ -60,6 +67,8 @@ static void read_lines(hvp_paste *paste, hvp_bytes rest)
     for (size_t number = 1; rest.size && paste->failure == HVP_READ; number++) {
         const uint8_t *start = rest.data;
         hvp_line line = split_line(hvp_take_line(&rest), number);
+        if (is_version_note(line.text))
+            continue;
         line.column = line.text.size ? (size_t)(line.text.data - start) : 0;
         if (line.is_prompt)
             speaker = HVP_COUNT(readers);
@@ -79,8 +88,7 @@ static hvp_read_status conclude(const hvp_paste *paste)
     hvp_reading *reading = paste->reading;
     reading->replay.line = paste->advice_line;
     if (paste->recognised && paste->advice)
-        hvp_warn(&reading->replay.facts.warnings, "part of the input was not used: %s",
-                 paste->advice);
+        hvp_warn_of_unread(reading, "part of the input was not used: %s", paste->advice);
     if (paste->recognised)
         return HVP_READ;
     if (paste->advice)

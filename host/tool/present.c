@@ -80,6 +80,9 @@ void present_machine(presenter *shown, const judged_machine *machine)
     /* A script counts on one line a machine, even for a refused one. A person has the message. */
     if ((options->table || options->csv) && !options->quiet) {
         present_row(shown, machine);
+        bool is_gated = options->expectation_count && machine->result->verdict != HVP_VIRTUAL;
+        if (!machine->refused && !options->csv && (is_gated || is_in_doubt(machine)))
+            tell_warnings(machine); /* the table has no column for them */
         return;
     }
     if (options->json || options->print || (options->check && !machine->refused))

@@ -12,8 +12,7 @@
 #include "streams.h"
 #include "transfer.h"
 
-#define LEAF_EXTENDED_FEATURES 0x80000001U
-#define HAS_LONG_MODE          (1U << 29)
+#define HAS_LONG_MODE (1U << 29)
 
 /* A capture does not name its architecture, but most have a fact that only one of them has. */
 static const char *architecture_of(const judged_machine *machine)
@@ -21,7 +20,7 @@ static const char *architecture_of(const judged_machine *machine)
     const hvp_facts *facts = machine->facts;
     if (!machine->source)
         return hvp_own_architecture;
-    const hvp_cpuid_leaf *extended = hvp_leaf(facts, LEAF_EXTENDED_FEATURES);
+    const hvp_cpuid_leaf *extended = hvp_leaf(facts, HVP_LEAF_EXTENDED_FEATURES);
     if (facts->cpuid_count)
         return !extended || extended->edx & HAS_LONG_MODE ? "x64" : "ia32";
     if (facts->exception_level.known || facts->has_smccc_uid)
@@ -60,6 +59,13 @@ static void pass_gate(run *state, const judged_machine *machine)
             !hvp_compare(&state->baseline, machine->result, options->quiet ? NULL : &out);
     bool holds = hvp_gate_holds(options, machine->result, &messages);
     state->not_met |= !holds;
+    if (holds && is_in_doubt(machine) && state->parser->now.has_gate) {
+        state->bad_input =
+            complain("%s: part of the input was not read, so the verdict cannot pass "
+                     "a gate; mend or remove what the warning names",
+                     machine->source);
+        return;
+    }
     if (options->dry_run)
         hvp_present_plan(state->parser, machine->result, holds, &out);
 }
@@ -98,6 +104,7 @@ static void report_input(void *context, const hvp_visited *input)
     report(context, (judged_machine){.source = input->name,
                                      .facts = input->facts,
                                      .refused = input->error,
+                                     .has_unread_part = input->has_unread_part,
                                      .among_several = input->among_several});
 }
 

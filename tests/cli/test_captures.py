@@ -208,4 +208,4 @@ def test_a_command_that_failed_is_pointed_out(tmp_path):
 
 def test_a_folder_of_other_files_is_refused(tmp_path):
     run = tool.run("--from", captures.write(tmp_path, {"notes.txt": "Rack 4\n"}))
-    assert run.returncode == 2 and "no file in this folder is recognised" in run.stderr
+    assert run.returncode == 2 and "notes.txt was not used: not recognised" in run.stderr

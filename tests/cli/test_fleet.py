@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import subprocess
 
 import pytest
@@ -122,6 +123,21 @@ def test_rows_past_those_that_size_the_table_keep_their_order_and_columns(large_
     lines = tool.run("--from", large_fleet, "--table").stdout.splitlines()
     start = lines[0].index("CAPTURE")
     assert [line[start:] for line in lines[1:]] == sorted(map(str, large_fleet.iterdir()))
+
+
+def test_memory_does_not_grow_with_the_fleet(tmp_path):
+    """More names than are sorted at once, in less room than 512 bytes for each would take."""
+    one = captures.write(tmp_path / "one", machine("SN1")) / "smbios.bin"
+    names = [f"{number:05}" for number in range(17000)]
+    (tmp_path / "fleet").mkdir()
+    for name in names:
+        (tmp_path / "fleet" / name).symlink_to(one)
+    room = 8 << 20
+    run = tool.run("--from", "fleet", "--csv", cwd=tmp_path, encoding="utf-8",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (room, room)))
+    assert (run.returncode, run.stderr) == (0, "")
+    assert [line.split(",")[0] for line in run.stdout.splitlines()[1:]] == [
+        f"fleet/{name}" for name in names]
 
 
 def test_progress_is_shown_on_a_terminal_alone(large_fleet):

@@ -84,7 +84,7 @@ def test_one_paste_with_every_tool_however_it_was_mangled(way):
                               " Type\n\tStrings:\n\t\tA$\n\t\tSystem Information\n"
                               "\t\tProduct Name: x\n\n"
                               "Handle 0x0101, DMI type 1, 8 bytes\nSystem Information\n"
-                              "\tProduct Name: Second\n\nHandle 0x7F00"),
+                              "\tProduct Name: Not Specified\n\nHandle 0x7F00"),
 ], ids=["release-2.4", "release-3.7", "newer-table", "pasted-twice", "vendor-structures"])
 def test_other_releases_of_dmidecode(change):
     assert judge(change(pasted.GUEST_DMIDECODE)) == judge(pasted.GUEST_DMIDECODE)

@@ -12,6 +12,8 @@ TEXTS = [
     "> Slot:\t00:00.0\n> Class:\t0600\n> Vendor:\tIntel [8086]\n> Device:\t1237\n> Rev:\t02\n",
     "00:00.0 Bridge\n" + "".join(f"{row}0: 86 80" + " 00" * 14 + "\n" for row in range(4)),
     "-[0000:00]-+-00.0  8086:29c0\n           \\-02.0-[01]----00.0  Red Hat [1af4:1041]\n",
+    "00:1c.0/01:00.0 0200: 1af4:1041\n\tSubsystem: 1af4:1100\n00:1c.0/00.0 0200: 1af4:1041\n",
+    '{"lscpu": [\n{"field": "Hypervisor vendor:",\n"data": "KVM"}\n]}\n',
     "$ dmidecode -s system-manufacturer\nQEMU\n==> product_name <==\nPC\n",
     "OEM Strings\n\tString 1: Xen\n--\nManufacturer: QEMU\nProduct Name: PC\n",
 ]
