@@ -69,7 +69,7 @@ static bool reserve(download *file, size_t size)
 {
     return (file->data && size <= file->capacity) || resize(file, size) ||
            fail_download(file, EFI_OUT_OF_RESOURCES, "there is no free memory for %zu %s",
-                         IN_UNITS(size, size));
+                         IN_UNITS(size < KIB ? KIB : size, size));
 }
 
 bool expect_size(download *file, uint64_t size)
