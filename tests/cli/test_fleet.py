@@ -63,7 +63,7 @@ def test_the_gate_holds_only_for_a_whole_rack(rack):
 def test_a_bad_capture_is_named_and_loses_no_row(rack, damage):
     damage(rack)
     run = tool.run("--from", rack, "--table")
-    assert run.returncode == 2 and f"{rack}/c" in run.stderr
+    assert run.returncode == 2 and f"{rack.name}/c" in run.stderr
     assert [line.split()[0] for line in run.stdout.splitlines()[1:]] == [
         "physical", "virtual", "unknown", "physical"]
 
