@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from support import fat, lan, linux_guest, paths, schema, vm
+from support import lan, paths, schema, vm
 
 UUID = "00112233-4455-6677-8899-aabbccddeeff"
 IDENTITY = ["-smbios", "type=1,serial=SN42", "-uuid", UUID, "-device", "virtio-rng-pci"]
@@ -129,15 +129,11 @@ def test_a_card_that_the_firmware_left_alone_is_started():
 
 
 def test_posting_under_ipxe(tmp_path):
-    """iPXE comes from a disk, since in newer releases QEMU's option ROM is only a driver."""
-    image = fat.make_disk(tmp_path / "ipxe.img",
-                          {vm.DEFAULT_PATH: linux_guest.fetch("ipxe") / "ipxe.efi"})
     files = {"hvprobe.efi": paths.efi(),
              "start.ipxe": "#!ipxe\nchain hvprobe.efi --quiet --then shutdown "
                            f"--post http://10.0.2.100/200 {shlex.join(PATIENTLY)}\n"}
-    with lan.Inventory() as server, vm.Machine(tmp_path, *vm.disk(image, 0), *(
-            word.replace(",bootindex=0", "")
-            for word in vm.pxe(tmp_path, "start.ipxe", files, server.forwarding()))) as machine:
+    with lan.Inventory() as server, vm.Machine(tmp_path, *vm.pxe(
+            tmp_path, "start.ipxe", files, server.forwarding(), ipxe=True)) as machine:
         assert machine.finish().endswith("hvprobe: status=0\n")
     assert len(server.posts) == 1
 

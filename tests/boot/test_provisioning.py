@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import fat, linux_guest, paths, tool, vm
+from support import fat, paths, tool, vm
 
 EXAMPLES = paths.ROOT / "examples"
 NEXT_OPTION = "BdsDxe: failed to .*PXEv4"
@@ -19,12 +19,8 @@ def boot(folder, *arguments):
 
 
 def boot_ipxe(folder, script, files):
-    """iPXE comes from a disk, since in newer releases QEMU's option ROM is only a driver."""
-    image = fat.make_disk(folder / "ipxe.img",
-                          {vm.DEFAULT_PATH: linux_guest.fetch("ipxe") / "ipxe.efi"})
-    card = vm.pxe(folder, "start.ipxe", {"start.ipxe": f"#!ipxe\n{script}\n", **files})
-    with vm.Machine(folder, *vm.disk(image, 0),
-                    *(word.replace(",bootindex=0", "") for word in card)) as machine:
+    card = vm.pxe(folder, "start.ipxe", {"start.ipxe": f"#!ipxe\n{script}\n", **files}, ipxe=True)
+    with vm.Machine(folder, *card) as machine:
         return machine.expect(r"installer started.*\n|nothing is installed|BdsDxe: failed to")
 
 

@@ -72,7 +72,7 @@ def pxe(folder, bootfile, files, settings="hostname=node42", ipxe=False):
     # iPXE comes from a disk, since in current releases QEMU's option ROM is only a driver.
     image = fat.make_disk(folder / "ipxe.img",
                           {DEFAULT_PATH: linux_guest.fetch("ipxe") / "ipxe.efi"})
-    return [*network, "-device", "virtio-net-pci,netdev=n,romfile=", *disk(image, 0)]
+    return [*disk(image, 0), *network, "-device", "virtio-net-pci,netdev=n,romfile="]
 
 
 def onoff(value):
