@@ -1,7 +1,7 @@
 """HTTPS and IPv6 against nginx and dnsmasq, from the shell of a machine that booted from a disk."""
 import pytest
 
-from netboot.lab import LEASES, LEASES6, MAC, NAME, SERVER, SERVER6, Lab
+from netboot.lab import LEASES, LEASES6, NAME, SERVER, SERVER6, Lab
 from support import paths, vm
 
 # The closing brace ends the lab's own server, so that two more can follow.
@@ -49,13 +49,9 @@ FAILURES = {
 }
 
 
-def card(lab):
-    return ["-netdev", f"tap,id=n,fd={lab.taps[0]}", "-device", "virtio-rng-pci",
-            "-device", f"virtio-net-pci,netdev=n,mac={MAC},romfile="]
-
-
 def run_in_shell(lab, commands, *arguments):
-    return vm.run_shell(lab.folder, commands, pass_fds=lab.taps, arguments=[*card(lab), *arguments])
+    return vm.run_shell(lab.folder, commands, pass_fds=lab.taps,
+                        arguments=[*lab.card(), *arguments])
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +108,7 @@ def test_an_ipv6_address_from_firmware_setup_is_used_and_not_replaced(lab):
     lab.dnsmasq(*LEASES6)
     run_in_shell(lab, ["connect -r", "ifconfig6 -s eth0 man host 2001:db8::77/64"])
     options = f"--quiet --then shutdown {POST} http://[{SERVER6}]/machines"
-    with vm.Machine(lab.folder, *card(lab), "-kernel", paths.efi(), "-append", options,
+    with vm.Machine(lab.folder, *lab.card(), "-kernel", paths.efi(), "-append", options,
                     pass_fds=lab.taps) as machine:
         assert "status=0" in machine.finish()
     assert lab.log("access").startswith("2001:db8::77 ")
