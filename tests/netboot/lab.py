@@ -44,7 +44,7 @@ http {{
     server {{
         listen 80; listen [::]:80; listen 443 ssl; listen [::]:443 ssl;
         ssl_certificate {name}.pem; ssl_certificate_key {name}.key;
-        ssl_ciphers {ciphers};
+        ssl_ciphers ALL;
         root "{root}";
         {settings}
     }}
@@ -117,10 +117,10 @@ class Lab:
             data = content.read_bytes() if isinstance(content, Path) else content
             target.write_bytes(data.encode() if isinstance(data, str) else data)
 
-    def start(self, name, command, is_ready, environment=None):
+    def start(self, name, command, is_ready):
         with (self.folder / f"{name}.log").open("w") as log:
             server = self.inside(subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=log,
-                                 stderr=log, cwd=self.folder, env=environment)
+                                 stderr=log, cwd=self.folder)
         self.servers.append(server)
         deadline = time.monotonic() + vm.PATIENCE
         while not is_ready():
@@ -131,30 +131,29 @@ class Lab:
         """What "dnsmasq" or "nginx" has logged; "access" has nginx's requests."""
         return (self.folder / f"{name}.log").read_text(errors="replace")
 
-    def dnsmasq(self, *options, name="dnsmasq", environment=None):
+    def dnsmasq(self, *options):
         """Starts dnsmasq with DNS, TFTP and these lines of configuration."""
         self.bare_dnsmasq("no-resolv", "no-hosts", f"host-record={NAME},{SERVER},{SERVER6}",
-                          "local=/test/", "enable-tftp", f"tftp-root={self.root}", *options,
-                          name=name, environment=environment)
+                          "local=/test/", "enable-tftp", f"tftp-root={self.root}", *options)
 
-    def bare_dnsmasq(self, *options, name="dnsmasq", environment=None):
+    def bare_dnsmasq(self, *options, name="dnsmasq"):
         settings = self.folder / f"{name}.conf"
         settings.write_text("\n".join(["interface=lab", "bind-interfaces", "no-ping", "log-dhcp",
                                        "leasefile-ro", "log-facility=-", *options, ""]))
         self.start(name, ["dnsmasq", "--no-daemon", f"--conf-file={settings}"],
-                   lambda: "started" in self.log(name), environment)
+                   lambda: "started" in self.log(name))
 
-    def nginx(self, settings="", certified=None, ciphers="ALL"):
+    def nginx(self, settings=""):
         """
-        Starts nginx on ports 80 and 443, with `settings` in its server block. `certified` replaces
-        the names in its certificate. Debian's OVMF has only RSA key exchange, hence the ciphers.
+        Starts nginx on ports 80 and 443, with `settings` in its server block.
+        It allows every cipher, since Debian's OVMF has only RSA key exchange.
         """
         self.certify("ca", "-addext", "basicConstraints=critical,CA:TRUE")
         self.certify(NAME, "-CA", "ca.pem", "-CAkey", "ca.key",
                      "-addext", "basicConstraints=CA:FALSE", "-addext",
-                     f"subjectAltName={certified or f'DNS:{NAME},IP:{SERVER},IP:{SERVER6}'}")
+                     f"subjectAltName=DNS:{NAME},IP:{SERVER},IP:{SERVER6}")
         (self.folder / "nginx.conf").write_text(
-            NGINX.format(name=NAME, root=self.root, settings=settings, ciphers=ciphers))
+            NGINX.format(name=NAME, root=self.root, settings=settings))
         self.start("nginx", ["nginx", "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"],
                    (self.folder / "nginx.pid").exists)
 

@@ -9,48 +9,48 @@ PROBE = "hvprobe/hvprobe.efi"
 EXAMPLES = paths.ROOT / "examples"
 
 
-def pxe(lab, *options):
-    lab.dnsmasq(*LEASES, f"dhcp-boot={PROBE}", *options)
+def pxe(lab):
+    lab.dnsmasq(*LEASES, f"dhcp-boot={PROBE}")
     return ["pxe"]
 
 
-def proxy_dhcp(lab, *options):
+def proxy_dhcp(lab):
     """The server that leases names a boot server that does not exist."""
     lab.bare_dnsmasq("port=0", *LEASES, "dhcp-boot=,,192.0.2.99",
                      f"dhcp-option=option:dns-server,{SERVER}", name="leases")
     lab.dnsmasq("dhcp-range=192.0.2.0,proxy", f"pxe-service=X86-64_EFI,hvprobe,{PROBE}",
-                f"pxe-service=BC_EFI,hvprobe,{PROBE}", *options)
+                f"pxe-service=BC_EFI,hvprobe,{PROBE}")
     return ["pxe"]
 
 
-def pxe6(lab, *options):
-    lab.dnsmasq(*LEASES6, f"dhcp-option=option6:bootfile-url,tftp://[{SERVER6}]/{PROBE}", *options)
+def pxe6(lab):
+    lab.dnsmasq(*LEASES6, f"dhcp-option=option6:bootfile-url,tftp://[{SERVER6}]/{PROBE}")
     return ["pxe6"]
 
 
-def http(lab, *options):
-    lab.dnsmasq(*LEASES, *http_boot(f"http://{SERVER}/{PROBE}"), *options)
+def http(lab):
+    lab.dnsmasq(*LEASES, *http_boot(f"http://{SERVER}/{PROBE}"))
     return ["http"]
 
 
-def https(lab, *options):
-    lab.dnsmasq(*LEASES, *http_boot(f"https://{NAME}/{PROBE}"), *options)
+def https(lab):
+    lab.dnsmasq(*LEASES, *http_boot(f"https://{NAME}/{PROBE}"))
     return ["http", *lab.trust()]
 
 
-def ipxe(lab, *options, build="ipxe.efi", script=f"chain {PROBE}\nexit 1"):
+def ipxe(lab, build="ipxe.efi", script=f"chain {PROBE}\nexit 1"):
     """The firmware gets iPXE by TFTP, and iPXE gets its script by HTTP."""
     lab.serve({build: linux_guest.fetch("ipxe") / build, "start.ipxe": f"#!ipxe\n{script}\n"})
     lab.dnsmasq(*LEASES, "dhcp-userclass=set:ipxe,iPXE", f"dhcp-boot=tag:!ipxe,{build}",
-                f"dhcp-boot=tag:ipxe,http://{SERVER}/start.ipxe", *options)
+                f"dhcp-boot=tag:ipxe,http://{SERVER}/start.ipxe")
     return ["pxe"]
 
 
-def snponly(lab, *options, **script):
-    return ipxe(lab, *options, build="snponly.efi", **script)
+def snponly(lab, **script):
+    return ipxe(lab, build="snponly.efi", **script)
 
 
-def grub(lab, *options, script=EXAMPLES / "grub/netboot.cfg"):
+def grub(lab, script=EXAMPLES / "grub/netboot.cfg"):
     """GRUB carries the stand-in loader with it, as (memdisk)/installer.efi."""
     lab.serve({"grub/grub.cfg": script})
     with tarfile.open(lab.folder / "memdisk", "w", format=tarfile.USTAR_FORMAT) as memdisk:
@@ -58,5 +58,5 @@ def grub(lab, *options, script=EXAMPLES / "grub/netboot.cfg"):
     subprocess.run(["grub-mkimage", "-O", "x86_64-efi", "-m", lab.folder / "memdisk", "-p", "/grub",
                     "-o", lab.root / "grub/grub.efi", "efinet", "tftp", "http", "normal", "chain",
                     "boot", "memdisk", "tar"], check=True)
-    lab.dnsmasq(*LEASES, "dhcp-boot=grub/grub.efi", *options)
+    lab.dnsmasq(*LEASES, "dhcp-boot=grub/grub.efi")
     return ["pxe"]

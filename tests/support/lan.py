@@ -9,18 +9,16 @@ import threading
 class Inventory(http.server.ThreadingHTTPServer):
     """
     A web server that keeps what is posted. It answers a path in `replies` with those very bytes,
-    /silent with nothing, and any other path with the status that it starts with, such as /404.
+    and any other path with the status that it starts with, such as /404.
     """
 
     def __init__(self, replies=None):
         super().__init__(("127.0.0.1", 0), InventoryHandler)
         self.replies = replies or {}
         self.posts = []  # (path, headers, body) of each
-        self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
-        self.closing.set()
         self.shutdown()
         self.server_close()
 
@@ -39,8 +37,6 @@ class InventoryHandler(http.server.BaseHTTPRequestHandler):
         if self.path in self.server.replies:
             with contextlib.suppress(ConnectionError):  # the guest may have heard enough
                 self.wfile.write(self.server.replies[self.path])
-        elif self.path == "/silent":
-            self.server.closing.wait()
         else:
             self.send_response(int(self.path[1:4]))
             self.end_headers()
@@ -57,10 +53,10 @@ def redirect(status, location):
     return reply(f"{status} Elsewhere", f"Location: {location}", "Content-Length: 0")
 
 
-def card(index, *settings, options=""):
+def card(index, *settings):
     """Arguments for QEMU: a card on a restricted network of its own. `settings` are for that."""
     return ["-netdev", ",".join([f"user,id=n{index},restrict=on", *settings]),
-            "-device", f"virtio-net-pci,netdev=n{index},romfile={options}"]
+            "-device", f"virtio-net-pci,netdev=n{index},romfile="]
 
 
 def checksum(data):
