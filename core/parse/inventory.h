@@ -4,18 +4,16 @@
 
 #include "parse/machine.h"
 
-/* Structure types and field offsets, from sections 7.1, 7.5 and 7.18 of the SMBIOS standard. */
+/* Field offsets and values, from sections 7.1, 7.5 and 7.18 of the SMBIOS standard. */
 enum {
     HVP_SMBIOS_RELEASE_DATE_OFFSET = 0x08,
 
-    HVP_SMBIOS_PROCESSOR = 4,
     HVP_PROCESSOR_STATUS_OFFSET = 0x18,
     HVP_PROCESSOR_POPULATED = 0x40,
     HVP_PROCESSOR_ENABLED = 1,
     HVP_PROCESSOR_THREADS_OFFSET = 0x25,
     HVP_PROCESSOR_MANY_THREADS_OFFSET = 0x2E, /* counts if the field above is 0xFF */
 
-    HVP_SMBIOS_MEMORY_DEVICE = 17,
     HVP_MEMORY_SIZE_OFFSET = 0x0C,
     HVP_MEMORY_SIZE_IN_KIB = 0x8000,
     HVP_MEMORY_SIZE_IS_LARGE = 0x7FFF,

@@ -9,11 +9,9 @@ enum {
     ENTRY_SIZE_3 = 24,
     ENTRY_SIZE_2 = 30, /* it has 31 bytes, but SMBIOS 2.1 says 30 */
     ENTRY_SIZE_DMI = 15,
-    TYPE_PROCESSOR = 4,
     PROCESSOR_VENDOR = 0x07,
     PROCESSOR_ID = 0x08,
     PROCESSOR_VERSION = 0x10,
-    TYPE_MEMORY_DEVICE = 17,
     MEMORY_VENDOR = 0x17,
 };
 
@@ -119,10 +117,10 @@ static void keep_structure(const hvp_smbios_structure *structure, hvp_smbios *sm
     smbios->present = smbios->present || type != HVP_SMBIOS_END;
     if (type <= HVP_SMBIOS_CHASSIS && !smbios->formatted[type].size)
         keep_identity(structure, smbios);
-    else if (type == TYPE_PROCESSOR && !smbios->processor_vendor.size &&
+    else if (type == HVP_SMBIOS_PROCESSOR && !smbios->processor_vendor.size &&
              !smbios->processor_signature)
         keep_processor(structure, smbios);
-    else if (type == TYPE_MEMORY_DEVICE && !smbios->memory_vendor.size)
+    else if (type == HVP_SMBIOS_MEMORY_DEVICE && !smbios->memory_vendor.size)
         smbios->memory_vendor = hvp_smbios_string(structure, MEMORY_VENDOR);
     else if (type == HVP_SMBIOS_OEM_STRINGS && smbios->oem_count < HVP_MAX_OEM_STRUCTURES)
         smbios->oem_strings[smbios->oem_count++] = structure->strings;
