@@ -72,6 +72,7 @@ TEST(a_verdict_of_physical_names_the_sources_that_were_missing)
     assert_contains(judge()->conclusion, "facts: CPUID and PCI");
     add_pci(0x8086, 0x2020, 0, 0);
     assert_contains(judge()->conclusion, "facts: CPUID");
+    assert_lacks(result.conclusion, "PCI");
     add_cpu(false);
     assert_string_equal(judge()->conclusion, "Running on a physical machine");
     assert_true(hvp_disable(&settings, "acpi"));
