@@ -307,7 +307,7 @@ TEST(no_slip_in_a_command_line_opens_its_gate)
     }
 }
 
-TEST(the_slips_that_once_opened_a_gate_are_refused)
+TEST(a_swallowed_or_misnamed_setting_is_refused)
 {
     static const char *const lines[] = {
         "chain-args autoinstall expect physical",
