@@ -1,7 +1,9 @@
 # The library for other people's firmware programs: those built with gnu-efi, and with edk2.
 
 # gnu-efi programs are ELF until their last step, and are built by the machine's own compiler.
-GNU_EFI_CPU := $(patsubst i%86,i686,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))))
+# On a new machine that compiler is installed only after this file has been read.
+GNU_EFI_MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+GNU_EFI_CPU := $(patsubst i%86,i686,$(firstword $(subst -, ,$(GNU_EFI_MACHINE))))
 GNU_EFI_ARCH := $(shell awk '$$4 ~ /^$(GNU_EFI_CPU)-/ { print $$1 }' scripts/architectures.txt)
 GNU_EFI_FLAGS := $(COMMON_FLAGS) -isystem $(GNU_EFI) -idirafter efi/compat -Os -fpic -ffreestanding \
     -fshort-wchar -fno-stack-protector -fno-strict-aliasing -fno-asynchronous-unwind-tables -fno-ident
