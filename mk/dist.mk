@@ -11,5 +11,5 @@ static: ## build/static/host/hvprobe, a Linux tool that needs no shared library
 	$(MAKE) BUILD=$(BUILD)/static CC=musl-gcc LDFLAGS=-static $(BUILD)/static/host/hvprobe
 
 test-dist: ## build a release in a copy of the source, then install and boot what it holds
-	scripts/setup.sh test dist windows lintian
+	scripts/setup.sh test dist windows lintian run-riscv64
 	$(PYTEST) tests/shipping/slow/test_release.py

@@ -10,6 +10,7 @@ endif
 
 check-corpus: host ## judge the labelled set CORPUS=DIR; fails on any wrong answer
 	$(if $(CORPUS),,$(error give CORPUS=DIR, a folder with labels.tsv and cases/))
+	scripts/setup.sh corpus
 	$(PYTHON) scripts/score.py "$(CORPUS)"
 	$(PYTHON) scripts/count-techniques.py "$(CORPUS)" >/dev/null
 	$(PYTHON) scripts/check-dmidecode.py "$(CORPUS)"
