@@ -14,7 +14,3 @@ $(BUILD)/firmware/cases: $(FIRMWARE_SOURCES:%.c=$(BUILD)/firmware/obj/%.o) \
 	$(CC) $(UNIT_SANITIZERS) $^ -lcmocka -o $@
 
 test-programs: $(BUILD)/firmware/cases
-
-$(BUILD)/x64/tests/efi/damage.efi: $(BUILD)/x64/obj/tests/efi/loader.o
-
--include $(wildcard $(BUILD)/firmware/obj/tests/firmware/*/*.d)

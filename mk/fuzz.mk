@@ -57,8 +57,7 @@ $(BUILD)/property/bin/%: $(addprefix $(BUILD)/property/obj/tests/fuzz/,targets/%
 	mkdir -p $(@D)
 	$(CC) $(FUZZ_FLAGS) $^ -o $@
 
--include $(wildcard $(BUILD)/*/obj/tests/fuzz/targets/*.d)
-
 # The loader that starts hvprobe.efi on damaged firmware.
 test-programs: $(BUILD)/x64/tests/efi/damage.efi
-$(BUILD)/x64/tests/efi/damage.efi: $(addprefix $(BUILD)/x64/obj/tests/efi/damage_,services.o tables.o)
+$(BUILD)/x64/tests/efi/damage.efi: \
+    $(addprefix $(BUILD)/x64/obj/tests/efi/,damage_services.o damage_tables.o loader.o)

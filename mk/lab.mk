@@ -15,5 +15,3 @@ test-hypervisors: ## boot the .efi on KVM, Xen, Bochs, AAVMF, U-Boot and 32-bit 
 	scripts/setup.sh test hypervisors
 	$(MAKE) host $(ALL_EFI) $(DISGUISE_LOADERS)
 	$(PYTEST) tests/hypervisors $(if $(ROWS),-k '$(ROWS)')
-
--include $(wildcard $(BUILD)/*/obj/tests/efi/disguise/*.d)

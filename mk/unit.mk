@@ -33,5 +33,3 @@ coverage: ## line coverage of core/ by the unit tests; fails under 95%
 	    log=$$($(BUILD)/unit-coverage/unit $$topic 2>&1) || { echo "$$log"; exit 1; }; done
 	$(PYTHON) scripts/coverage.py --gcov $(GCOV) --least 95 \
 	    $(CORE_SOURCES:%.c=$(BUILD)/unit-coverage/obj/%.o)
-
--include $(wildcard $(BUILD)/unit-*/obj/tests/unit/*/*.d)
