@@ -97,8 +97,16 @@ check_arguments() {
     for file in "$efi" "$code"; do
         [[ -z $file || (-f $file && -r $file) ]] || fail "cannot read $file"
     done
+}
+
+# This comes before the other checks, so that a refused run leaves no report of an earlier one.
+prepare_outputs() {
+    local file input
     [[ -z $share ]] || mkdir -p -- "$share" || fail "cannot make the folder $share"
     for file in "$log" "$junit"; do
+        for input in efi code vars; do
+            [[ ! $file -ef ${!input} ]] || fail "will not write over $file, which --$input names"
+        done
         [[ -z $file ]] || : >"$file" || fail "cannot write $file"
     done
 }
@@ -194,8 +202,9 @@ arch=x64 boot=direct security=plain timeout=120 efi='' code='' vars='' log='' ju
 options=() user_qemu=() expectations=() qemu=() qemu_pid=''
 problem='' # why the run failed, for --junit
 parse_arguments "$@"
-check_arguments
+prepare_outputs
 make_work_folder
+check_arguments
 install_tools
 find_planner
 read_plan

@@ -11,7 +11,8 @@ xml_text() {
 
 # test_case NAME [failure|error|skipped MESSAGE]
 test_case() {
-    printf '  <testcase classname="hvprobe.%s.%s" name="%s"' "$arch" "$boot" "$(xml_text <<<"$1")"
+    printf '  <testcase classname="hvprobe.%s" name="%s"' \
+        "$(xml_text <<<"$arch.$boot")" "$(xml_text <<<"$1")"
     if (($# == 1)); then
         echo '/>'
     else

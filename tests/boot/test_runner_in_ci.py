@@ -102,3 +102,18 @@ def test_qemu_ends_when_the_runner_is_killed(tmp_path):
                           stdin=subprocess.DEVNULL) as runner, open(tmp_path / "alive") as alive:
         runner.kill()
         assert select.select([alive], [], [], vm.PATIENCE)[0] and alive.read() == ""
+
+
+def test_a_missing_firmware_build_replaces_the_report_of_an_earlier_run(tmp_path):
+    (tmp_path / "junit.xml").write_text("<testsuite/>")
+    run = vm.runner("--code", "absent.fd", "--junit", tmp_path / "junit.xml")
+    assert run.returncode == 2
+    assert cases(tmp_path / "junit.xml") == {"boot": ("error", "cannot read absent.fd")}
+
+
+@pytest.mark.parametrize("reads, writes", [("--vars", "--log"), ("--code", "--junit")])
+def test_an_output_never_replaces_an_input(tmp_path, reads, writes):
+    (tmp_path / "mine").write_text("kept")
+    run = vm.runner(reads, tmp_path / "mine", writes, "mine", cwd=tmp_path)
+    assert run.returncode == 2 and f"which {reads} names" in run.stderr
+    assert (tmp_path / "mine").read_text() == "kept"
