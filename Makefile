@@ -30,8 +30,9 @@ endif
 all: efi host ## the .efi for ARCH (x64 by default), the Linux tool and the library
 
 # Installs one group of scripts/packages.txt, once. A user who names a compiler is left alone.
+# Only one of make's jobs gets its input, so the question is answered on standard error's terminal.
 $(BUILD)/.tools-%:
-	$(if $(filter command environment,$(foreach tool,CC CLANG LLD_LINK GNU_EFI,$(origin $(tool)))),,scripts/setup.sh $*)
+	$(if $(filter command environment,$(foreach tool,CC CLANG LLD_LINK GNU_EFI,$(origin $(tool)))),,scripts/setup.sh $* <&2)
 	mkdir -p $(@D) && touch $@
 
 include $(sort $(wildcard mk/*.mk))
