@@ -44,7 +44,7 @@ def boot_rows(machine: Machine, build: Path, linux: Guest) -> Iterator[Row]:
     whole = [min(wall.from_power_on for wall in walls) for walls in zip(*rounds)]
     late = [min(wall.from_console for wall in walls) for walls in zip(*rounds)]
     yield Row("power-on to answer, against an empty .efi", f"{probe / empty:.4f} x",
-              "at most 1.02", probe <= 1.02 * empty,
+              "at most 1.002", probe <= 1.002 * empty,
               [f"instructions: empty {empty:,}; hvprobe {probe:,}",
                f"              Linux {kernel:,} ({kernel / empty:.2f} x)",
                f"wall: empty {whole[0]:.2f} s; hvprobe {whole[1]:.2f} s; Linux {whole[2]:.2f} s"
