@@ -22,10 +22,10 @@ def smbios_structure(kind: int, handle: int) -> bytes:
 
 
 def smbios(scale: int) -> bytes:
-    repeated = (4, 7, 8, 9, 11, 17)  # processors, caches, ports, slots, OEM strings, memory
-    kinds = [repeated[i % len(repeated)] for i in range(SMBIOS_STRUCTURES * scale - 5)]
+    repeated = (4, 7, 8, 9, 17)  # processors, caches, ports, slots, memory
+    kinds = [repeated[i % len(repeated)] for i in range(SMBIOS_STRUCTURES * scale - 6)]
     table = b"".join(smbios_structure(kind, handle)
-                     for handle, kind in enumerate([*kinds, 0, 1, 2, 3]))
+                     for handle, kind in enumerate([*kinds, 11, 0, 1, 2, 3]))
     table += struct.pack("<BBH2x", 127, 4, 0xFEFF)
     entry = struct.pack("<5sx5BxIQ", b"_SM3_", 24, 3, 2, 0, 1, len(table), 32)
     return with_checksum(entry, 5).ljust(32, b"\0") + table
