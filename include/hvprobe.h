@@ -215,13 +215,17 @@ typedef struct hvp_facts {
 
 /*
  * Collect this machine's facts; NULL if memory ran out. Each build of libhvprobe.a has the one
- * for its platform. `system_table` is the EFI_SYSTEM_TABLE, with boot services still running.
+ * for its platform; for Windows there is no archive, so compile host/windows. `system_table` is
+ * the EFI_SYSTEM_TABLE, with boot services still running.
  */
 hvp_facts *hvp_collect_linux(void);
 hvp_facts *hvp_collect_windows(void);
 hvp_facts *hvp_collect_efi(void *image_handle, void *system_table);
 
-/* The same, but a source that `settings` disables is not read. `settings` may be NULL. */
+/*
+ * The same, but a source that `settings` disables is not read, except by the check for a
+ * confidential guest that `deep` makes. `settings` may be NULL.
+ */
 struct hvp_settings;
 hvp_facts *hvp_collect_linux_with(const struct hvp_settings *settings);
 hvp_facts *hvp_collect_windows_with(const struct hvp_settings *settings);

@@ -80,11 +80,11 @@ static void read_inputs(hvp_parser *parser)
     feed(parser, &parser->first);
 }
 
-static hvp_reading read_input(hvp_parser *parser, const char *path, hvp_input *input,
-                              char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_input(hvp_parser *parser, const char *path, hvp_input *input,
+                                      char error[HVP_LONG_TEXT_SIZE])
 {
     hvp_bytes file;
-    hvp_reading reading = parser->read_settings(parser->context, path, &file, error);
+    hvp_settings_status reading = parser->read_settings(parser->context, path, &file, error);
     if (reading == HVP_SETTINGS_READ)
         *input = hvp_decode_config(parser, path, file);
     return reading;
@@ -154,7 +154,7 @@ void hvp_parse_include(hvp_parser *parser, const char *path)
     hvp_options *options = &parser->options;
     hvp_input file = {0};
     char error[HVP_LONG_TEXT_SIZE];
-    hvp_reading reading = read_input(parser, path, &file, error);
+    hvp_settings_status reading = read_input(parser, path, &file, error);
     if (reading == HVP_SETTINGS_UNREADABLE) {
         hvp_reject(parser, "cannot read %s: %s", path, error);
         return;

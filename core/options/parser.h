@@ -11,18 +11,18 @@ enum {
     HVP_MAX_STEPS = 2 * HVP_MAX_REPEATS + 2,
 };
 
-typedef enum hvp_reading {
+typedef enum hvp_settings_status {
     HVP_SETTINGS_READ,
     HVP_SETTINGS_MISSING,
     HVP_SETTINGS_UNREADABLE,
-} hvp_reading;
+} hvp_settings_status;
 
 /*
  * Reads the file or URL that --config or --include names. The bytes must last until the next
  * call. Unless it was read, `error` says why not.
  */
-typedef hvp_reading hvp_settings_reader(void *context, const char *path, hvp_bytes *file,
-                                        char error[HVP_LONG_TEXT_SIZE]);
+typedef hvp_settings_status hvp_settings_reader(void *context, const char *path, hvp_bytes *file,
+                                                char error[HVP_LONG_TEXT_SIZE]);
 
 /* A command line or a file. It is kept, because it is read again once the answer is known. */
 typedef struct hvp_input {

@@ -38,8 +38,8 @@ static void release_settings_file(void)
     settings_file.data = NULL;
 }
 
-static hvp_reading read_settings(void *context, const char *path, hvp_bytes *file,
-                                 char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_settings(void *context, const char *path, hvp_bytes *file,
+                                         char error[HVP_LONG_TEXT_SIZE])
 {
     release_settings_file();
     EFI_STATUS status = options_are_read

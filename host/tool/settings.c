@@ -7,7 +7,7 @@
 #include "net/url.h"
 #include "transfer.h"
 
-static hvp_reading outcome_of(int code, char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status outcome_of(int code, char error[HVP_LONG_TEXT_SIZE])
 {
     const char *cause = hvp_os_error_text(code);
     if (code == EFBIG)
@@ -21,8 +21,8 @@ static hvp_reading outcome_of(int code, char error[HVP_LONG_TEXT_SIZE])
 }
 
 /* A link that leads nowhere is not a missing file: someone meant settings to be there. */
-static hvp_reading read_included_file(hvp_pool *pool, const char *path, hvp_bytes *file,
-                                      char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_included_file(hvp_pool *pool, const char *path, hvp_bytes *file,
+                                              char error[HVP_LONG_TEXT_SIZE])
 {
     int code = path ? hvp_read_regular_file(pool, path, HVP_MAX_OPTION_BYTES, file) : ENOMEM;
     hvp_file_kind kind;
@@ -32,8 +32,8 @@ static hvp_reading read_included_file(hvp_pool *pool, const char *path, hvp_byte
     return HVP_SETTINGS_UNREADABLE;
 }
 
-static hvp_reading fetch_beside(hvp_pool *pool, const char *config, const char *path,
-                                hvp_bytes *file, char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status fetch_beside(hvp_pool *pool, const char *config, const char *path,
+                                        hvp_bytes *file, char error[HVP_LONG_TEXT_SIZE])
 {
     char *url = hvp_pool_take(pool, HVP_URL_SIZE);
     hvp_url base;
@@ -50,12 +50,12 @@ static bool is_absolute(const char *path)
 }
 
 /* The folder of --config stands for hvprobe.efi's own, and the current folder for the root. */
-static hvp_reading read_include(hvp_pool *pool, const char *config, const char *path,
-                                hvp_bytes *file, char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_include(hvp_pool *pool, const char *config, const char *path,
+                                        hvp_bytes *file, char error[HVP_LONG_TEXT_SIZE])
 {
     if (hvp_is_url(hvp_text(config)))
         return fetch_beside(pool, config, path, file, error);
-    hvp_reading reading = HVP_SETTINGS_MISSING;
+    hvp_settings_status reading = HVP_SETTINGS_MISSING;
     if (config && !is_absolute(path)) {
         const char *folder = hvp_folder_of(pool, config);
         reading = read_included_file(pool, folder ? hvp_join_path(pool, folder, path) : NULL, file,
@@ -74,8 +74,8 @@ static const char *with_forward_slashes(hvp_pool *pool, const char *path)
     return copy;
 }
 
-hvp_reading read_settings(void *context, const char *path, hvp_bytes *file,
-                          char error[HVP_LONG_TEXT_SIZE])
+hvp_settings_status read_settings(void *context, const char *path, hvp_bytes *file,
+                                  char error[HVP_LONG_TEXT_SIZE])
 {
     settings_reader *reader = context;
     hvp_pool *pool = &reader->pool;

@@ -54,8 +54,8 @@ static void explain(const curl_reply *reply, char error[HVP_LONG_TEXT_SIZE])
         hvp_format(error, HVP_LONG_TEXT_SIZE, "the server answered %u", reply->status);
 }
 
-hvp_reading fetch_settings(hvp_pool *pool, const char *url, hvp_bytes *file,
-                           char error[HVP_LONG_TEXT_SIZE])
+hvp_settings_status fetch_settings(hvp_pool *pool, const char *url, hvp_bytes *file,
+                                   char error[HVP_LONG_TEXT_SIZE])
 {
     curl_reply reply;
     transfer(pool, url, (curl_request){.milliseconds = FETCH_SECONDS * 1000}, &reply);

@@ -6,8 +6,8 @@
 #include "options/parser.h"
 
 /* Reads a settings file by http://, https:// or tftp://. Unless it was read, `error` says why. */
-hvp_reading fetch_settings(hvp_pool *pool, const char *url, hvp_bytes *file,
-                           char error[HVP_LONG_TEXT_SIZE]);
+hvp_settings_status fetch_settings(hvp_pool *pool, const char *url, hvp_bytes *file,
+                                   char error[HVP_LONG_TEXT_SIZE]);
 
 /* --post */
 hvp_exit post_report(const hvp_options *options, const hvp_result *result);

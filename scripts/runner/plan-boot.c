@@ -65,8 +65,8 @@ static void find_on_host(boot_plan *plan, const char *name)
     }
 }
 
-static hvp_reading read_nothing(void *context, const char *name, hvp_bytes *file,
-                                char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_nothing(void *context, const char *name, hvp_bytes *file,
+                                        char error[HVP_LONG_TEXT_SIZE])
 {
     (void)context;
     (void)name;
@@ -75,8 +75,8 @@ static hvp_reading read_nothing(void *context, const char *name, hvp_bytes *file
     return HVP_SETTINGS_READ;
 }
 
-static hvp_reading read_config(void *context, const char *name, hvp_bytes *file,
-                               char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_config(void *context, const char *name, hvp_bytes *file,
+                                       char error[HVP_LONG_TEXT_SIZE])
 {
     boot_plan *plan = context;
     /* The parser starts again once it knows of this file, and so reports every option again. */

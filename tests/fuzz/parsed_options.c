@@ -10,8 +10,8 @@
 #include "options/gate.h"
 #include "parse/hostname.h"
 
-static hvp_reading read_named_file(void *context, const char *path, hvp_bytes *file,
-                                   char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_named_file(void *context, const char *path, hvp_bytes *file,
+                                           char error[HVP_LONG_TEXT_SIZE])
 {
     *file = *(const hvp_bytes *)context;
     hvp_format(error, HVP_LONG_TEXT_SIZE, "not found");

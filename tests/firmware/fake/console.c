@@ -5,7 +5,7 @@ enum {
     SCAN_ESCAPE = 0x17
 };
 
-struct fake_console fake_console = {.rows = 25};
+struct fake_console fake_console;
 
 static struct {
     uint64_t when;
@@ -33,7 +33,7 @@ static EFI_STATUS EFIAPI query_mode(SIMPLE_TEXT_OUTPUT_INTERFACE *self, UINTN nu
 {
     (void)self, (void)number;
     *columns = 80;
-    *rows = fake_console.rows;
+    *rows = 25;
     return EFI_SUCCESS;
 }
 

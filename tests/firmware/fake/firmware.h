@@ -45,9 +45,6 @@ void start_from_application(const char *path);
 
 void add_configuration_table(const EFI_GUID *guid, const void *table);
 
-/* A device path of one file node, with its end. */
-EFI_DEVICE_PATH *file_path(const char *path);
-
 /* What LoadImage and StartImage were given. LoadImage takes any file that starts with "MZ". */
 extern struct fake_loader {
     hvp_bytes file;
@@ -98,7 +95,6 @@ void pass_time(uint64_t microseconds);
 extern struct fake_console {
     char text[1 << 16]; /* all that was written, with "\n" for CRLF */
     size_t length;
-    UINTN rows;
 } fake_console;
 
 /* The first character arrives at the time `when`, and the others at intervals of `gap`. */

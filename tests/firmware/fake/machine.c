@@ -42,7 +42,8 @@ static CHAR16 *widened(const char *text, size_t spare)
     return wide;
 }
 
-EFI_DEVICE_PATH *file_path(const char *path)
+/* A device path of one file node, with its end. */
+static EFI_DEVICE_PATH *file_path(const char *path)
 {
     size_t size = 4 + 2 * (strlen(path) + 1);
     uint8_t *nodes = allocate(size + 4);

@@ -1,4 +1,4 @@
-/* The pool, pages and the memory map. Blocks come from malloc, so that ASan watches them. */
+/* The pool and the memory map. Blocks come from malloc, so that ASan watches them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,12 +19,13 @@ static struct {
 
 static EFI_MEMORY_DESCRIPTOR odd_range = {.Type = EfiBootServicesData};
 
-static EFI_STATUS take(size_t size, size_t alignment, void **start)
+static EFI_STATUS EFIAPI allocate_pool(EFI_MEMORY_TYPE type, UINTN size, void **start)
 {
+    (void)type;
     if (++fake_memory.allocations == fake_memory.failing_allocation)
         return EFI_OUT_OF_RESOURCES;
     assert_true(fake_memory.blocks < MOST_BLOCKS);
-    *start = alignment ? aligned_alloc(alignment, size) : malloc(size);
+    *start = malloc(size);
     assert_non_null(*start);
     memset(*start, 0xAF, hvp_min(size, 1 << 20)); /* firmware does not clear it */
     blocks[fake_memory.blocks].start = *start;
@@ -45,28 +46,6 @@ static EFI_STATUS EFIAPI free_pool(void *start)
     blocks[at] = blocks[--fake_memory.blocks];
     free(start);
     return EFI_SUCCESS;
-}
-
-static EFI_STATUS EFIAPI allocate_pool(EFI_MEMORY_TYPE type, UINTN size, void **start)
-{
-    (void)type;
-    return take(size, 0, start);
-}
-
-static EFI_STATUS EFIAPI allocate_pages(EFI_ALLOCATE_TYPE how, EFI_MEMORY_TYPE type, UINTN count,
-                                        EFI_PHYSICAL_ADDRESS *address)
-{
-    (void)type;
-    void *start = NULL;
-    EFI_STATUS status = how == AllocateAnyPages ? take(count * PAGE, PAGE, &start) : EFI_NOT_FOUND;
-    *address = (uintptr_t)start;
-    return status;
-}
-
-static EFI_STATUS EFIAPI free_pages(EFI_PHYSICAL_ADDRESS address, UINTN count)
-{
-    (void)count;
-    return free_pool((void *)(uintptr_t)address); // NOLINT(performance-no-int-to-ptr)
 }
 
 void set_memory_type(const void *start, size_t size, EFI_MEMORY_TYPE type, UINT64 attributes)
@@ -115,8 +94,6 @@ void start_memory(void)
 {
     fake_boot.AllocatePool = allocate_pool;
     fake_boot.FreePool = free_pool;
-    fake_boot.AllocatePages = allocate_pages;
-    fake_boot.FreePages = free_pages;
     fake_boot.GetMemoryMap = get_memory_map;
     fake_boot.CopyMem = copy_memory;
     fake_boot.SetMem = set_memory;

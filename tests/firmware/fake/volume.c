@@ -208,13 +208,6 @@ static EFI_STATUS EFIAPI write_file(EFI_FILE *self, UINTN *size, void *from)
     return status;
 }
 
-static EFI_STATUS EFIAPI set_position(EFI_FILE *self, UINT64 position)
-{
-    handle *file = (handle *)self;
-    file->position = hvp_min(position, file->node->size);
-    return EFI_SUCCESS;
-}
-
 static EFI_STATUS EFIAPI flush_file(EFI_FILE *self)
 {
     return ((handle *)self)->writable ? EFI_SUCCESS : EFI_ACCESS_DENIED;
@@ -258,7 +251,6 @@ static EFI_FILE *new_handle(fake_volume *volume, node *target, bool writable)
                                 .Delete = delete_file,
                                 .Read = read_file,
                                 .Write = write_file,
-                                .SetPosition = set_position,
                                 .GetInfo = get_info,
                                 .SetInfo = set_info,
                                 .Flush = flush_file};

@@ -1,5 +1,6 @@
 /* The input is tried as the firmware's list of CAs, as a TLS alert, and as HTTP boot's path. */
 #include "net/trust.h"
+#include "base/text.h"
 #include "fuzz/harness.h"
 #include "net/boot_path.h"
 
@@ -12,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         total += each.size;
         REQUIRE(is_inside(each, input) && total < size);
     }
-    REQUIRE(hvp_explain_handshake(input, hvp_skip(input, 7)));
+    hvp_bytes cause = hvp_text(hvp_explain_handshake(input, hvp_skip(input, 7)));
+    REQUIRE(cause.size && is_printable_text(cause));
     hvp_boot_path path;
     hvp_parse_boot_path(input, &path);
     REQUIRE(path.prefix_length <= 32 && path.address.size <= HVP_IPV4_SIZE);

@@ -10,8 +10,8 @@ const char *folders[4];
 hvp_bytes site_conf, other_cfg;
 
 /* Names ignore letter case, as on FAT. */
-static hvp_reading read_settings(void *context, const char *path, hvp_bytes *file,
-                                 char error[HVP_LONG_TEXT_SIZE])
+static hvp_settings_status read_settings(void *context, const char *path, hvp_bytes *file,
+                                         char error[HVP_LONG_TEXT_SIZE])
 {
     (void)context;
     bool is_site = hvp_is_id(hvp_text(path), "site.conf"), broken = same_text(path, "broken.conf");
