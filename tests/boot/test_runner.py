@@ -94,7 +94,7 @@ def test_the_users_file_cannot_displace_a_gate(tmp_path):
 
 def test_chaining_to_itself_ends():
     run = vm.runner(*FAST, "--", "--quiet", "--chain", "BOOTAA64.EFI")
-    assert run.returncode == 2 and "it leads back to hvprobe" in run.stderr
+    assert run.returncode == 2 and "it leads back to hvprobe" in run.stderr, run.stderr
 
 
 def test_a_shared_capture_replaces_an_earlier_one_and_a_report_replaces_nothing(tmp_path):
